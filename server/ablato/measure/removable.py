@@ -6,6 +6,7 @@ from typing import Literal
 from ablato.measure.inputs.general import is_general
 from ablato.measure.inputs.reach import why_untested
 from ablato.prompt import Prompt, Segment
+from ablato.prompt.segments.twins import says_all_of
 from ablato.results import RunResult, SegmentResult
 
 Wanted = Literal["harmful", "disobeyed", "default", "untested"]
@@ -15,15 +16,13 @@ Wanted = Literal["harmful", "disobeyed", "default", "untested"]
 def removable(
     run: RunResult, kept: Collection[int], also: Collection[Wanted] = ()
 ) -> frozenset[int]:
-    """Those that do nothing, and all but one of each set of twins. Never a kept one."""
+    """Those that do nothing, and each twin that one which stays can replace. Never a kept one."""
     if lack_of_evidence(run):
         return frozenset()
     chosen, needed = set(), set(kept)
     for index, segment in enumerate(run.segments):
         if segment.verdict == "redundant":
-            twins = {index, *segment.partners}
-            if not twins & needed:
-                needed.add(twin_to_keep(twins, run.segments))
+            needed |= twins_to_keep({index, *segment.partners}, run.segments, needed)
             chosen.add(index)
         elif _does_nothing(segment) or wanted_as(segment) in also:
             chosen.add(index)
@@ -41,8 +40,28 @@ def unreached_by_classic(run: RunResult, prompt: Prompt) -> frozenset[int]:
 
 
 def twin_to_keep(twins: Collection[int], segments: Sequence[Segment | SegmentResult]) -> int:
-    """The first, unless another says something specific that other inputs may need."""
-    return min(twins, key=lambda index: (is_general(segments[index].text), index))
+    """The one that can replace most of the others. Of equals, the first that is specific."""
+
+    def rank(index: int) -> tuple[int, bool, int]:
+        replaced = sum(can_replace(segments[index].text, segments[other].text) for other in twins)
+        return -replaced, is_general(segments[index].text), index
+
+    return min(twins, key=rank)
+
+
+def twins_to_keep(
+    twins: Collection[int], segments: Sequence[Segment | SegmentResult], kept: Collection[int] = ()
+) -> set[int]:
+    """Those that are `kept` or else the best one, and each that says more than these do."""
+    staying = set(twins).intersection(kept) or {twin_to_keep(twins, segments)}
+    for twin in sorted(twins):
+        if not any(can_replace(segments[index].text, segments[twin].text) for index in staying):
+            staying.add(twin)
+    return staying
+
+
+def can_replace(keeper: str, twin: str) -> bool:
+    return is_general(twin) or says_all_of(keeper, twin)
 
 
 def wanted_as(segment: SegmentResult) -> Wanted | None:
