@@ -3,6 +3,10 @@ import asyncio
 from ablato.chat import Message, Request
 from ablato.models.calling.budget import Budget, Limits
 from ablato.models.embedders import EMBEDDERS
+from ablato.models.prices import Price
+from ablato.models.providers import resolve_model
+
+FREE = Price(resolve_model("ollama/any"))
 
 
 def request(user="Hi", system="Be brief.", max_tokens=50, repeat=0):
@@ -20,7 +24,7 @@ async def until(condition):
 
 
 async def embed(texts, store):
-    return await EMBEDDERS["voyage"].embed(texts, store, Budget(Limits(), None))
+    return await EMBEDDERS["voyage"].embed(texts, store, Budget(Limits(), FREE))
 
 
 def connect(model, on_event):

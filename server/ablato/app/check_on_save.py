@@ -11,6 +11,7 @@ from ablato.app.run import keep_baselines
 from ablato.errors import SetupError
 from ablato.measure.asking import Asker
 from ablato.models.calling.budget import Limits
+from ablato.models.prices import ASSUMPTION
 from ablato.prompt import Prompt
 from ablato.text.secrets import secrets_in
 
@@ -39,9 +40,11 @@ async def renew_baselines(path: Path, prompt: Prompt, options: RunOptions) -> bo
                 .baselines()
             )
         if not any(replies):
+            is_assumed = caller.budget.price.is_assumed
+            cure = ASSUMPTION if is_assumed else "Lower max_tokens, or choose a cheaper model."
             raise SetupError(
                 f"The check on save got no reply within its cap of {calls} calls and "
-                f"${cost:.2f}. Lower max_tokens, or choose a cheaper model."
+                f"${cost:.2f}. {cure}"
             )
         keep_baselines(ledger.store, plan)
 

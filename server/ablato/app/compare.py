@@ -16,7 +16,10 @@ from ablato.app.run import measurement_of
 from ablato.errors import InputError
 from ablato.measure.asking import Asker
 from ablato.measure.policy import count_comparing_calls
+from ablato.models.adapter import known_limits
 from ablato.present.comparisons import ModelComparison, VersionComparison
+from ablato.present.sharing import Quotable
+from ablato.present.verdicts import count
 from ablato.prompt import Prompt, Settings, render
 from ablato.results import Difference, RuleDifference, SegmentResult, Usage, cut_off_note
 
@@ -60,7 +63,8 @@ def versions_job(
                 usage = replace(usage, incomplete="No reply could be used. Check the scenarios.")
             elif difference.cut_off:
                 usage += Usage(notes=(cut_off_note(plan.max_tokens),))
-        return VersionComparison(str(plan.model), is_identical, difference, usage)
+        quotable = Quotable.of(new, old.rules, (*notes, *_plain_notes(plan)))
+        return VersionComparison(str(plan.model), is_identical, difference, usage, quotable)
 
     summary = f"Two versions and {plan.inputs}"
     return Job(summary, plan.model, plan.estimate, work)
@@ -89,19 +93,28 @@ def models_job(
             plan, left = second, ledger.left_of(second.options)
             if plan.estimate.ceiling:
                 plan = await asyncio.to_thread(plan_run, path, prompt, left)
+            else:
+                plan = plan.without_calls()
             other = await ledger.step(plan, "compare", partial(measurement_of, plan.design))
             others, usage = other.value.segments, usage + other.usage
             limits += other.value.limits
         return ModelComparison(
-            prompt.safe_text,
+            prompt,
             (str(first.model), str(second.model)),
             tuple(zip(one.value.segments, others, strict=True)),
             usage + Usage(notes=limits),
             () if usage.incomplete else _rule_moves(one.value.segments, others),
+            Quotable.of(prompt, notes=(*_plain_notes(first), *_plain_notes(second))),
         )
 
     estimate = combined([first.estimate, second.estimate], options)
-    return Job(f"{first.summary} and {second.model}", first.model, estimate, work)
+    summary = f"{count(len(prompt.segments), 'segment')} and {first.inputs_on(second.model)}"
+    return Job(summary, first.model, estimate, work)
+
+
+def _plain_notes(plan: Plan) -> tuple[str, ...]:
+    """Those that owe nothing to an input or a reply."""
+    return (cut_off_note(plan.max_tokens), *known_limits(plan.model))
 
 
 async def _difference(

@@ -27,7 +27,9 @@ from ablato.models.calling.budget import Budget
 from ablato.models.calling.caller import Caller, open_caller
 from ablato.models.embedders import EMBEDDERS, FOR_AIMING
 from ablato.models.events import Answered, Event, Loading, OnEvent, OnProgress, Progress
+from ablato.models.prices import ASSUMPTION
 from ablato.models.provider import ModelName
+from ablato.present.plans import describe_in_full
 from ablato.prompt import Prompt
 from ablato.results import Calls, Estimate, Usage
 from ablato.store import Entry, Store, open_store
@@ -53,6 +55,13 @@ class Job(Generic[T]):
     model: ModelName
     estimate: Estimate
     work: Callable[["Ledger"], Coroutine[Any, Any, T]]
+
+    @property
+    def terms(self) -> str:
+        """What the user agrees to: what is sent and to whom, and what it may cost."""
+        terms = f"{self.summary}: {describe_in_full(self.estimate)}."
+        is_assumed = self.estimate.needs_consent and self.estimate.cost is None
+        return f"{terms} {ASSUMPTION}" if is_assumed else terms
 
     async def run(
         self,

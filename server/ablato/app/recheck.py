@@ -32,7 +32,7 @@ def recheck_job(plan: Plan) -> Job[tuple[str | None, RunOptions]] | None:
     async def work(ledger: Ledger) -> tuple[str | None, RunOptions]:
         return await _warning(plan, stored, ledger), ledger.left_of(plan.options)
 
-    return Job(f"A recheck of {plan.model}", plan.model, plan.estimate, work)
+    return Job(f"A recheck of {plan.inputs}", plan.model, plan.estimate, work)
 
 
 async def _warning(plan: Plan, stored: dict[int, Reply], ledger: Ledger) -> str | None:

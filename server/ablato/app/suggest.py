@@ -69,6 +69,8 @@ def suggest_job(path: Path, prompt: Prompt, options: RunOptions) -> Job[Suggesti
     )
     plan = plan_requests(path, prompt, model, options, (order.request for order in orders))
     summary = f"Drafting scenarios with {model}{plan.other_files}"
+    if not all(scenario.logged for scenario in prompt.settings.scenarios):
+        summary += plan.disclosure(model)  # A few are shown to the model, but none from a log.
     return Job(summary, model, plan.estimate, partial(_suggest, plan, orders))
 
 

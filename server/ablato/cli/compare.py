@@ -85,6 +85,8 @@ def compare(
         print_json(comparison_json(found))
     elif output_format == "markdown":
         print(comparison_markdown(found))
+        if found.quotable:
+            print_usage(found.usage, stderr=True)
     elif isinstance(found, ModelComparison):
         _print_models(found)
     else:
@@ -122,7 +124,7 @@ def _print_models(comparison: ModelComparison) -> None:
 
 
 def _print_pairs(pairs: list[Pair], comparison: ModelComparison) -> None:
-    lines = LineIndex(comparison.prompt_text)
+    lines = LineIndex(comparison.prompt.text)
     models = (Column(cell(model)) for model in comparison.models)
     table = plain_table(Column("Line", justify="right"), Column("Segment"), *models)
     for pair in pairs:

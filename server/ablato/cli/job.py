@@ -19,7 +19,7 @@ _STEPS_IN_A_LOG = 4
 
 
 def carry_out(job: Job[T], yes: bool) -> T:
-    say(f"{job.summary}: {plans.describe_in_full(job.estimate)}.", stderr=True)
+    say(job.terms, stderr=True)
     if job.estimate.needs_consent and not yes:
         confirm("Run it?", "This run may cost money", "Nothing was sent.")
     try:

@@ -54,7 +54,7 @@ def known_limits(model: ModelName) -> tuple[str, ...]:
     name = model.name.rpartition("/")[2].replace(".", "-")
     name = name[max(name.find("claude-"), 0) :]  # Bedrock puts a region and a vendor in front.
     is_claude = model.provider.prefix == "anthropic" or name.startswith("claude-")
-    if model.provider.is_free:
+    if model.is_free:
         return ()
     if (is_claude and not _CLAUDE_WITH_TEMPERATURE.match(name)) or name.startswith("gpt-6"):
         return (NO_TEMPERATURE.format(model=model),)

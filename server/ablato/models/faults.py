@@ -59,9 +59,7 @@ class RateLimitError(CallError):
 def unreachable(model: ModelName) -> UnreachableError:
     if cure := model.provider.cure_if_unreachable:
         return UnreachableError(cure)
-    parts = urlsplit(model.url)
-    host = parts.netloc.rpartition("@")[2]
-    address = f"{parts.scheme}://{host}" if host else "the server"
+    address = f"{urlsplit(model.url).scheme}://{model.host}" if model.host else "the server"
     return UnreachableError(
         f"Cannot reach {address} for {model}. "
         "Check that the server is up, your connection, proxy and certificates, "

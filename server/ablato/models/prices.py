@@ -4,6 +4,13 @@ from dataclasses import dataclass
 
 from ablato.models.provider import ModelName
 
+_ASSUMED = (15.0, 75.0)
+ASSUMPTION = (
+    f"The model's price is unknown, so the cost cap counts an assumed ${_ASSUMED[0]:g} a million "
+    f"input tokens and ${_ASSUMED[1]:g} a million output tokens. Correct that with --price IN,OUT "
+    "(in the editor, ablato.price): 0,0 if it is free."
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Price:
@@ -12,6 +19,8 @@ class Price:
     """The user's own, in dollars a million input and output tokens. It knows no cache discount."""
     share: float = 1.0
     """Of the list price: half, in a batch."""
+    is_assumed: bool = False
+    """It serves to hold a cap. Nothing worked out from it may be shown as a cost."""
 
     def cost(
         self,
@@ -24,15 +33,16 @@ class Price:
 
         `input_tokens` is the whole prompt, its cached parts included.
         """
+        input_tokens = max(input_tokens, cache_read_tokens + cache_write_tokens)
         if self.given:
             listed = input_tokens * self.given[0] + output_tokens * self.given[1]
             return self.share * listed / 1_000_000
-        if self.model.provider.is_free:
+        if self.model.is_free:
             return 0.0
         from genai_prices import Usage, calc_price
 
         usage = Usage(
-            input_tokens=max(input_tokens, cache_read_tokens + cache_write_tokens),
+            input_tokens=input_tokens,
             output_tokens=output_tokens,
             cache_read_tokens=cache_read_tokens,
             cache_write_tokens=cache_write_tokens,
@@ -48,7 +58,15 @@ def price_of(
     """None where the price is unknown."""
     price = Price(model, given, 0.5 if in_batch else 1.0)
     try:
-        price.cost(1, 1)
+        is_listed = price.cost(1000, 0) > 0 and price.cost(0, 1000) > 0
     except LookupError:
         return None
-    return price
+    # The table has entries without figures, such as routers that choose a model for each call.
+    return price if is_listed or given or model.is_free or model.name.endswith(":free") else None
+
+
+def price_for_caps(
+    model: ModelName, given: tuple[float, float] | None = None, in_batch: bool = False
+) -> Price:
+    """The model's price, or a high assumed one where that is unknown."""
+    return price_of(model, given, in_batch) or Price(model, _ASSUMED, is_assumed=True)

@@ -50,7 +50,8 @@ class Provider:
     """A server of the user's own may need no key."""
     extra: Extra | None = None
     connect_batches: "Callable[[ModelName], BatchService] | None" = None
-    is_free: bool = False
+    is_free: Callable[[str], bool] = lambda _name: False
+    """Whether the model of this name runs on the user's own hardware."""
     priced_as: str | None = None
     """Its name in genai-prices, if not the prefix."""
     concurrency: int = 8
@@ -86,6 +87,10 @@ class ModelName:
         return {name.strip(): value.strip() for name, colon, value in pairs if colon}
 
     @property
+    def is_free(self) -> bool:
+        return self.provider.is_free(self.name)
+
+    @property
     def takes_prefill(self) -> bool:
         return self.provider.takes_prefill(self)
 
@@ -98,6 +103,11 @@ class ModelName:
     @property
     def url(self) -> str:
         return self.custom_url or self.provider.url
+
+    @property
+    def host(self) -> str:
+        """The endpoint's host and port, without any password. Empty where it has none."""
+        return urlsplit(self.url).netloc.rpartition("@")[2] if _is_web_address(self.url) else ""
 
     @property
     def missing_key(self) -> str | None:

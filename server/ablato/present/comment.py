@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ablato.present import markdown, plans
 from ablato.present.comparisons import ModelComparison, VersionComparison, headline, need_titles
+from ablato.present.sharing import segment_texts
 from ablato.present.verdicts import accuracy_change, count, percent, shorten, what_replies_do
 from ablato.results import RuleDifference
 from ablato.text.lines import LineIndex
@@ -14,11 +16,15 @@ _WIDTH = 120
 
 
 def comparison_markdown(comparison: VersionComparison | ModelComparison) -> str:
+    quotable = comparison.quotable
     if isinstance(comparison, ModelComparison):
-        parts = _models(comparison)
+        rules = quotable.rules(comparison.rules) if quotable else comparison.rules
+        parts = _models(replace(comparison, rules=rules))
     else:
-        parts = _versions(comparison)
-    usage = comparison.usage
+        found = comparison.difference
+        found = quotable.difference(found) if quotable and found else found
+        parts = _versions(replace(comparison, difference=found))
+    usage = quotable.usage(comparison.usage) if quotable else comparison.usage
     footer = (plans.describe_spending(usage.calls, usage.cost), usage.incomplete, *usage.notes)
     return "\n\n".join(filter(None, ("### Ablato", *parts, *(_text(x or "") for x in footer))))
 
@@ -35,11 +41,14 @@ def _versions(comparison: VersionComparison) -> Iterator[str]:
 
 
 def _models(comparison: ModelComparison) -> Iterator[str]:
-    lines = LineIndex(comparison.prompt_text)
+    prompt = comparison.prompt
+    lines = LineIndex(prompt.text)
+    texts = dict(zip((x.start for x in prompt.segments), segment_texts(prompt), strict=True))
     yield _text("From {} to {}.".format(*comparison.models))
     for which, title in need_titles(comparison).items():
         pairs = comparison.needed_by(which)
-        if rows := [(str(lines.line(a.start)), a.text, a.verdict, b.verdict) for a, b in pairs]:
+        rows = [(str(lines.line(a.start)), texts[a.start], a.verdict, b.verdict) for a, b in pairs]
+        if rows:
             yield f"**{_text(title)} {count(len(rows), 'segment')}**"
             yield _table(("Line", "Segment", *comparison.models), rows)
     yield _rules(comparison.rules)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ablato.present.json_output import VERSION, Json, accuracy_json, figure, usage_json
+from ablato.present.sharing import Quotable
 from ablato.present.verdicts import what_replies_do, would_have_shown
+from ablato.prompt import Prompt
 from ablato.results import Change, Difference, RuleDifference, SegmentResult, Usage, Verdict
 from ablato.text.lines import LineIndex
 
@@ -29,15 +31,17 @@ class VersionComparison:
     difference: Difference | None
     """None where the versions are identical, or the comparison is incomplete."""
     usage: Usage
+    quotable: Quotable | None
 
 
 @dataclass(frozen=True)
 class ModelComparison:
-    prompt_text: str
+    prompt: Prompt
     models: tuple[str, str]
     segments: tuple[Pair, ...]
     usage: Usage
-    rules: tuple[RuleDifference, ...] = ()
+    rules: tuple[RuleDifference, ...]
+    quotable: Quotable | None
 
     @property
     def broken(self) -> list[RuleDifference]:
@@ -75,7 +79,7 @@ def _versions_json(comparison: VersionComparison) -> Json:
 
 
 def _models_json(comparison: ModelComparison) -> Json:
-    lines = LineIndex(comparison.prompt_text)
+    lines = LineIndex(comparison.prompt.text)
     return {
         "version": VERSION,
         "models": list(comparison.models),

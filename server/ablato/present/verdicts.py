@@ -101,6 +101,18 @@ _CHANGES: dict[ChangeKind, str] = {
     "right": "are right more often",
     "wrong": "are wrong more often",
 }
+_UNQUOTED_CHANGES: dict[ChangeKind, str] = _CHANGES | {
+    "rule-fails": "break a row's own rule",
+    "rule-passes": "meet a row's own rule",
+    "loses": "lose a word, label or field",
+    "gains": "gain a word, label or field",
+    "more": "have more of something",
+    "less": "have less of something",
+    "calls": "make another tool call",
+    "skips": "drop a tool call",
+    "differs": "differ in a label, field or tool call",
+    "settles": "vary less in a label, field or tool call",
+}
 WORKING = ("critical", "high", "low", "contextual")
 _LABEL_WIDTH = 64
 
@@ -284,7 +296,8 @@ def _rule_change(rules: Sequence[RuleEffect]) -> str | None:
 def _describe(change: Change) -> str:
     terms = [shorten(term, _VALUE_WIDTH) for term in change.terms[:_TERMS_SHOWN]]
     quoted = ", ".join(f"“{term}”" for term in terms)
-    return _CHANGES[change.kind].format(plain=", ".join(terms), quoted=quoted)
+    wordings = _CHANGES if terms else _UNQUOTED_CHANGES
+    return wordings[change.kind].format(plain=", ".join(terms), quoted=quoted)
 
 
 def _first_change(result: SegmentResult) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ablato.errors import InputError
+from ablato.present.sharing import recordable
 from ablato.prompt import Prompt
 from ablato.prompt.hashing import digest
 from ablato.results import RunResult
@@ -58,7 +59,7 @@ def require_replaceable(path: Path) -> None:
 
 def save_record(path: Path, prompt: Prompt, run: RunResult) -> bool:
     """False if the record says the same already. It then keeps its date, and is not touched."""
-    file = record_path(path)
+    file, run = record_path(path), recordable(run, prompt)
     old_text, old = _replaceable(file)
     if old and record_text(run, prompt, old.finished_at[:10]) == with_unix_endings(old_text):
         return False

@@ -5,7 +5,7 @@ import pytest
 from ablato.errors import EmbeddingError
 from ablato.models.calling.budget import Budget, Limits
 from ablato.models.embedders import EMBEDDERS
-from tests.models.asking import embed
+from tests.models.asking import FREE, embed
 from tests.support.provider import KEY, Fault
 
 
@@ -52,10 +52,10 @@ async def test_a_missing_key_server_or_extra_is_an_embedding_error(store, monkey
 
 
 async def test_calls_count_against_both_caps(provider, store):
-    voyage, budget = EMBEDDERS["voyage"], Budget(Limits(max_calls=1), None)
+    voyage, budget = EMBEDDERS["voyage"], Budget(Limits(max_calls=1), FREE)
     await voyage.embed(["a"], store, budget)
     assert (budget.embedding_calls, budget.billable) == (1, (1, pytest.approx(20 * 0.06 / 1e6)))
-    for spent in (budget, Budget(Limits(max_cost=0), None)):
+    for spent in (budget, Budget(Limits(max_cost=0), FREE)):
         with pytest.raises(EmbeddingError, match="caps"):
             await voyage.embed(["b"], store, spent)
     assert len(provider.requests) == 1

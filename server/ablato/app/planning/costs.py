@@ -11,7 +11,7 @@ from ablato.app.planning.plan import USUAL_REPLY_TOKENS, Plan
 from ablato.chat import Request
 from ablato.models.cache import reply_key
 from ablato.models.calling.budget import Limits, most_a_call_can_cost
-from ablato.models.prices import Price, price_of
+from ablato.models.prices import Price, price_for_caps
 from ablato.models.provider import ModelName
 from ablato.prompt import Prompt
 from ablato.results import Estimate
@@ -36,7 +36,7 @@ def plan_requests(
         unasked = [
             request for request in distinct if not store.has_reply(reply_key(model, request))
         ]
-    estimate = Estimate(0, 0, None, None, model.provider.is_free)
+    estimate = Estimate(0, 0, None, None, model.is_free)
     if unasked:
         model.require_setup()
         calls = min(len(unasked), options.max_calls)
@@ -62,9 +62,17 @@ def combined(estimates: Sequence[Estimate], options: RunOptions) -> Estimate:
 
 
 def usual_cost(plan: Plan) -> float | None:
-    """Of one call."""
-    price = price_of(plan.model, plan.options.price, plan.options.batch)
-    return _usual_cost(price, plan.requests(plan.examples)) if price else None
+    """Of one call. None where the price is unknown."""
+    price = price_for_caps(plan.model, plan.options.price, plan.options.batch)
+    return None if price.is_assumed else _usual_cost(price, plan.requests(plan.examples))
+
+
+def calls_within_caps(plan: Plan) -> float:
+    """How many calls of the usual size the caps leave room for."""
+    options = plan.options
+    price = price_for_caps(plan.model, options.price, options.batch)
+    each = _usual_cost(price, plan.requests(plan.examples))
+    return min(options.max_calls, options.max_cost / each if each else math.inf)
 
 
 def with_budget(plan: Plan, calls: int, ceiling: int) -> Plan:
@@ -74,6 +82,8 @@ def with_budget(plan: Plan, calls: int, ceiling: int) -> Plan:
     longest = sorted(plan.prompt.settings.scenarios, key=lambda x: len(x.history))[-1:]
     calls = max(min(calls, ceiling), 0)
     estimate = _priced(calls, ceiling, plan.model, options, usual, plan.requests(longest))
+    if plan.paid_embedder:
+        estimate = replace(estimate, is_free=False)
     return replace(plan, limits=_limits(options, estimate), estimate=estimate)
 
 
@@ -96,9 +106,7 @@ def _priced(
     usual: list[Request],
     rare: Sequence[Request] = (),
 ) -> Estimate:
-    price, is_free = price_of(model, options.price, options.batch), model.provider.is_free
-    if price is None:
-        return Estimate(calls, ceiling, None, None, is_free)
+    price = price_for_caps(model, options.price, options.batch)
     most = max(
         most_a_call_can_cost(price, replace(x, messages=x.messages * _CONTROL_EDIT_MARGIN))
         for x in (*usual, *rare)
@@ -106,7 +114,9 @@ def _priced(
     cost_ceiling, each = min(ceiling * most, options.max_cost), _usual_cost(price, usual)
     if each:
         calls = min(calls, math.ceil(cost_ceiling / each))
-    return Estimate(calls, ceiling, min(calls * each, cost_ceiling), cost_ceiling, is_free)
+    if price.is_assumed:
+        return Estimate(calls, ceiling, None, None, model.is_free)
+    return Estimate(calls, ceiling, min(calls * each, cost_ceiling), cost_ceiling, model.is_free)
 
 
 def _usual_cost(price: Price, requests: list[Request]) -> float:

@@ -13,10 +13,13 @@ from ablato.measure.policy import (
 )
 from ablato.models.cache import reply_key
 from ablato.models.calling.budget import Limits
+from ablato.models.embedders import EMBEDDERS
 from ablato.models.provider import ModelName
 from ablato.models.reasoning import without_reasoning
+from ablato.present.sharing import has_real_inputs
 from ablato.present.verdicts import count
 from ablato.prompt import Prompt, Scenario, Variant, render
+from ablato.prompt.scenarios.reading import SUFFIXES
 from ablato.results import Estimate
 from ablato.store import Store
 from ablato.workspace.last_run import Start
@@ -53,16 +56,40 @@ class Plan:
 
     @property
     def inputs(self) -> str:
-        """The scenarios and files, and where they go."""
-        settings = self.prompt.settings
-        number = (
-            count(len(settings.scenarios), "scenario") if settings.scenarios else "drafts alone"
+        return self.inputs_on()
+
+    def inputs_on(self, *others: ModelName) -> str:
+        """The scenarios and files, and where they go if `others` are asked too."""
+        scenarios, models = self.prompt.settings.scenarios, (self.model, *others)
+        number = count(len(scenarios), "scenario") if scenarios else "drafts alone"
+        inputs = f"{number} on {' and '.join(map(str, models))}{self.other_files}"
+        inputs += self.disclosure(*models)
+        if embedder := self.paid_embedder:
+            inputs += f"; replies and inputs go to {embedder}, which bills beyond this estimate"
+        return inputs
+
+    def disclosure(self, *models: ModelName) -> str:
+        """Says who gets the scenarios' text, where that may hold the words of real people."""
+        scenarios = self.prompt.settings.scenarios
+        files = (name.lower() for name in pulled_in(self.path, self.prompt))
+        may_be_real = has_real_inputs(self.prompt) or any(x.endswith(SUFFIXES) for x in files)
+        readers = dict.fromkeys(
+            f"{model.provider.prefix} at {model.host}"
+            if model.custom_url
+            else model.provider.prefix
+            for model in models
+            if model.provider.url_variable
         )
-        inputs = f"{number} on {self.model}{self.other_files}"
-        if not any(scenario.logged for scenario in settings.scenarios[:1]):
-            return inputs
-        readers = [self.model.provider.prefix, *({settings.embeddings} - {"tfidf"})]
-        return f"{inputs}; your users' logged words go to {' and '.join(readers)}"
+        if not (scenarios and may_be_real and readers):
+            return ""
+        if any(scenario.logged for scenario in scenarios):
+            return f"; your users' logged words go to {' and '.join(readers)}"
+        return f"; the scenarios' text and any of your users' words go to {' and '.join(readers)}"
+
+    @property
+    def paid_embedder(self) -> str | None:
+        embedder = EMBEDDERS.get(self.prompt.settings.embeddings)
+        return embedder.name if embedder and embedder.dollars_a_million_tokens else None
 
     @property
     def other_files(self) -> str:
@@ -86,7 +113,7 @@ class Plan:
 
     def without_calls(self) -> "Plan":
         """For work whose replies are all stored."""
-        nothing = Estimate(0, 0, 0.0, 0.0, self.model.provider.is_free)
+        nothing = Estimate(0, 0, 0.0, 0.0, self.model.is_free)
         return replace(self, estimate=nothing, limits=replace(self.limits, max_calls=0))
 
     def stored_answer(self, store: Store, request: Request) -> Reply | None:

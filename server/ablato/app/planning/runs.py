@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from ablato.app.planning.costs import usual_cost, with_budget
+from ablato.app.planning.costs import calls_within_caps, with_budget
 from ablato.app.planning.options import RunOptions, chosen_model
 from ablato.app.planning.plan import Plan
 from ablato.chat import Request
@@ -60,7 +60,7 @@ def draft_run(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
         raise InputError("The classic method has no thorough level. Choose one or the other.")
     model = chosen_model(path, prompt, options)
     max_tokens = prompt.settings.max_tokens or model.provider.max_tokens
-    needed, nothing = _count(prompt, design), Estimate(0, 0, None, None, model.provider.is_free)
+    needed, nothing = _count(prompt, design), Estimate(0, 0, None, None, model.is_free)
     plan = Plan(
         path, prompt, model, options, max_tokens, Limits(), nothing, needed.expected, design
     )
@@ -113,9 +113,7 @@ def _fitted_to_caps(plan: Plan, needed: CallCount) -> Plan:
     """Says how many segments to take on at a time, where the caps cannot pay for all."""
     size = len(plan.design.focus or plan.prompt.segments)
     plan = replace(plan, calls_a_segment=needed.expected / size)
-    room = float(plan.options.max_calls)
-    if usual := usual_cost(plan):
-        room = min(room, plan.options.max_cost / usual)
+    room = calls_within_caps(plan)
     if plan.design.method == "classic" or needed.expected - needed.drafting <= room:
         return plan
     bare = replace(plan.design, drafts=False)

@@ -24,8 +24,7 @@ async def carry_out(
     _refuse_if_busy(call)
     job = await asyncio.to_thread(plan)
     if job.estimate.needs_consent:
-        cost = plans.describe_in_full(job.estimate)
-        asking = markdown.notification(f"{question} {job.summary}. Expect {cost}.")
+        asking = markdown.notification(f"{question} {job.terms}")
         if not await server.confirm(asking, accept):
             return None
     # A dialog can sit unanswered for good, so only a job that has begun blocks another.

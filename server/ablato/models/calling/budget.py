@@ -9,16 +9,17 @@ import asyncio
 import math
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from ablato.chat import Request
-from ablato.errors import Cure
+from ablato.errors import Cure, EmbeddingError
 from ablato.models.adapter import Tokens
 from ablato.models.faults import LostReplyError
-from ablato.models.prices import Price
+from ablato.models.prices import ASSUMPTION, Price
 
 _CALLS_CAP = "--max-calls (in the editor, ablato.maxCalls)"
 _COST_CAP = "--max-cost (in the editor, ablato.maxCost)"
+_KEPT = "Its replies are kept: run it again to go on."
 _TEMPLATE_TOKENS_PER_MESSAGE = 16
 
 
@@ -41,7 +42,7 @@ class CapReachedError(Exception):
 
 
 class Budget:
-    def __init__(self, limits: Limits, price: Price | None) -> None:
+    def __init__(self, limits: Limits, price: Price) -> None:
         self.limits = limits
         self.price = price
         self.lost_replies = 0
@@ -56,7 +57,8 @@ class Budget:
 
     @property
     def cost(self) -> float | None:
-        return self._spent if self.price else None
+        """The dollars spent; None where the price is only assumed."""
+        return None if self.price.is_assumed else self._spent
 
     @property
     def billable(self) -> tuple[int, float]:
@@ -78,7 +80,7 @@ class Budget:
     @asynccontextmanager
     async def holding(self, request: Request) -> AsyncIterator[Callable[[Tokens | None], None]]:
         """Sets aside the most that an attempt can cost, and gives a way to charge what it did."""
-        ceiling = most_a_call_can_cost(self.price, request) if self.price else 0.0
+        ceiling = most_a_call_can_cost(self.price, request)
         async with self._reserving(ceiling, self._most_cost):
             yield lambda tokens: self.charge(tokens, ceiling)
 
@@ -102,7 +104,7 @@ class Budget:
             self._reserved.append(ceiling)
         try:
             yield
-        except (LostReplyError, asyncio.CancelledError) as error:
+        except (LostReplyError, EmbeddingError, asyncio.CancelledError) as error:
             self.lost_replies += isinstance(error, LostReplyError)
             self._maybe_spent += ceiling
             raise
@@ -114,7 +116,9 @@ class Budget:
         self._spent += dollars
 
     def charge(self, usage: Tokens | None, reserved: float) -> None:
-        self._spent += self._cost_of(usage) if usage else reserved
+        """Some gateways count no tokens, or report zeros. Such a call costs what it reserved."""
+        is_counted = usage and usage.input_tokens > 0 and min(astuple(usage)) >= 0
+        self._spent += self._cost_of(usage) if usage and is_counted else reserved
 
     @property
     def _most_cost(self) -> float:
@@ -126,6 +130,11 @@ class Budget:
 
     def _no_money_for(self, cost: float) -> CapReachedError:
         cap = self.limits.max_cost
+        if self.price.is_assumed:
+            stop = "The cap leaves no room for one call." if cost > cap else _KEPT
+            return CapReachedError(
+                f"The run stopped at its cap of ${cap:g}. {ASSUMPTION} Or raise {_COST_CAP}. {stop}"
+            )
         if cost > cap:
             return CapReachedError(
                 f"One call could cost ${cost:.2g}, more than the run's cap of ${cap:g}. "
@@ -136,8 +145,6 @@ class Budget:
         return _cap_reached(f"${cap:g}", _COST_CAP)
 
     def _cost_of(self, usage: Tokens) -> float:
-        if self.price is None:
-            return 0.0
         return self.price.cost(
             usage.input_tokens,
             usage.output_tokens,
@@ -167,10 +174,7 @@ def _cap_reached(cap: str, setting: str) -> CapReachedError:
 
 
 def _estimate_reached(ceiling: str) -> CapReachedError:
-    return CapReachedError(
-        f"The run stopped at the ceiling of its estimate, {ceiling}. "
-        "Its replies are kept: run it again to go on."
-    )
+    return CapReachedError(f"The run stopped at the ceiling of its estimate, {ceiling}. {_KEPT}")
 
 
 def cure_for(incomplete: str) -> Cure:

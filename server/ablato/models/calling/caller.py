@@ -14,7 +14,7 @@ from ablato.models.calling.budget import Budget, CapReachedError, Limits
 from ablato.models.calling.direct import DirectRoute
 from ablato.models.calling.tally import Tally
 from ablato.models.events import OnEvent
-from ablato.models.prices import price_of
+from ablato.models.prices import price_for_caps
 from ablato.models.provider import ModelName
 from ablato.results import Usage
 
@@ -49,7 +49,7 @@ class Caller:
     @property
     def usage(self) -> Usage:
         notes = self._route.notes
-        if (number := self.budget.lost_replies) and not self._model.provider.is_free:
+        if (number := self.budget.lost_replies) and not self._model.is_free:
             lost = "1 reply was" if number == 1 else f"{number} replies were"
             notes += (f"{lost} lost on the way, and may be billed on top of the cost shown.",)
         return Usage(self._tally.calls, self.budget.cost, notes, self._tally.incomplete)
@@ -123,7 +123,7 @@ async def open_caller(
 ) -> AsyncIterator[Caller]:
     """Connects at the first request that has no stored reply. Leaving stops every call, but a
     submitted batch goes on, for a later caller to pick up."""
-    price = await asyncio.to_thread(price_of, model, limits.price, in_batches)
+    price = await asyncio.to_thread(price_for_caps, model, limits.price, in_batches)
     budget, tally = Budget(limits, price), Tally(model, on_event)
     route = (BatchedRoute if in_batches else DirectRoute)(model, store, budget, tally, on_event)
     async with aclosing(Caller(model, store, budget, tally, route)) as caller:

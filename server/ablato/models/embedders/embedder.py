@@ -67,7 +67,7 @@ class Embedder:
         try:
             async with budget.holding_for_embedding(size * rate) as charge:
                 vectors, tokens = await self.fetch(texts, on_event)
-                charge(tokens * rate)
+                charge((tokens if tokens > 0 else size) * rate)
         except CapReachedError as cap:
             raise EmbeddingError(f"The caps left no room for {self.model}.") from cap
         are_sound = all(vector and math.isfinite(sum(vector)) for vector in vectors)

@@ -8,7 +8,8 @@ PROVIDER = Provider(
     example="gemma4",
     url="http://localhost:11434/v1",
     url_variable="OLLAMA_BASE_URL",
-    is_free=True,
+    # It passes calls to a cloud model on to its own paid service.
+    is_free=lambda name: not name.lower().endswith((":cloud", "-cloud")),
     takes_prefill=lambda _model: True,
     concurrency=4,
     cure_if_not_found="Check the model's name, and that Ollama has pulled it.",

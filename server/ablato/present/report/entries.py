@@ -6,6 +6,7 @@ from typing import Literal
 
 from ablato.measure.removable import lack_of_evidence
 from ablato.present import verdicts
+from ablato.present.sharing import segment_texts
 from ablato.present.verdicts import WORKING
 from ablato.prompt import Prompt, Segment
 from ablato.text.lines import LineIndex
@@ -18,6 +19,7 @@ Action = Literal["keep", "watch", "remove"]
 class Entry:
     position: int
     segment: Segment
+    text: str
     line: int
     verdict: str
     """`edited` or `unmeasured` where there is no measurement."""
@@ -33,7 +35,7 @@ def entries_of(
     """After a run of the whole prompt, only an edit leaves a segment without a verdict."""
     index = LineIndex(prompt.text)
     lines = [index.line(segment.start) for segment in prompt.segments]
-    entries = []
+    texts, entries = segment_texts(prompt), []
     for position, segment in enumerate(prompt.segments):
         verdict: str
         action: Action
@@ -48,9 +50,8 @@ def entries_of(
             action, advice = "watch", "Run the prompt to measure it."
         if segment.kept:
             action, advice = "keep", "Listed under keep: never pruned."
-        entries.append(
-            Entry(position, segment, lines[position], verdict, action, why, advice, measured)
-        )
+        text, line = texts[position], lines[position]
+        entries.append(Entry(position, segment, text, line, verdict, action, why, advice, measured))
     return entries
 
 

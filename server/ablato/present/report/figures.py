@@ -40,7 +40,7 @@ def by_impact(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def tokens(entries: Iterable[Entry]) -> int:
-    return sum(estimate_tokens(entry.segment.text) for entry in entries)
+    return sum(estimate_tokens(entry.text) for entry in entries)
 
 
 def grid(entries: Sequence[Entry]) -> tuple[list[str], list[GridRow]]:
