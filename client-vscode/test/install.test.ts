@@ -80,6 +80,14 @@ test("a program in an untrusted folder is not used, directly or through a link",
   assert.throws(() => programs.fromSetting("ablato.serverPath", link), /untrusted folder/);
 });
 
+test("a Python newer than any that is known to work is the last resort", async () => {
+  const future = script("python3", "echo Python 3.16.0");
+  const known = script("python3.15", "echo Python 3.15.1");
+  assert.equal(await findPython("", searching([future, known]), context()), known);
+  assert.equal(await findPython("", searching([future]), context()), future);
+  assert.equal(await findPython(future, searching([known]), context()), future);
+});
+
 test("a Python that is old or broken is passed over, and named if there is no other", async () => {
   const old = script("python3", "echo Python 3.9.6");
   const broken = script("python3", "exit 9");
