@@ -26,6 +26,19 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+PYTHONS := 3.11 3.12 3.13 3.14 3.15
+PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin x86_64-apple-darwin x86_64-pc-windows-msvc
+
+# Users must need no compiler, so every dependency and extra has to have a wheel.
+.PHONY: test-wheels
+test-wheels: .venv/.dev
+	@for platform in $(PLATFORMS); do for python in $(PYTHONS); do \
+	  echo "Resolving for Python $$python on $$platform"; \
+	  $(BIN)/uv pip compile --quiet pyproject.toml --only-binary :all: \
+	    --extra local --extra voyage --extra bedrock --extra vertex \
+	    --python $(BIN)/python --python-version $$python --python-platform $$platform >/dev/null || exit 1; \
+	done; done
+
 .PHONY: test-servers test-editors screenshot
 test-servers: .venv/.dev .tools/llama.cpp/.ready
 	$(BIN)/pytest tests/servers

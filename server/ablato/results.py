@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ablato.prompt import Prompt
+from ablato.prompt.body import Body
 from ablato.rules import Axis
 
 Method = Literal["controlled", "classic"]
@@ -223,6 +224,8 @@ class RunResult:
     edits: int = 0
     """How many runs in a row have carried verdicts over."""
     scenarios_hash: str | None = None
+    body: Body | None = None
+    """What was measured, where the run is from a record that tells."""
 
     @property
     def is_from_older_method(self) -> bool:

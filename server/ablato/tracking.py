@@ -79,11 +79,10 @@ def moves_between(run: RunResult, prompt: Prompt) -> dict[int, int]:
 
 def _follow(run: RunResult, prompt: Prompt, stale: bool) -> dict[int, TrackedVerdict]:
     moved_to = moves_between(run, prompt)
-    kept = {then for then, now in moved_to.items() if prompt.segments[now].kept}
     to_remove: frozenset[int] = frozenset()
     if not stale:
-        kept |= unreached_by_classic(run, prompt)
-        to_remove = sparing_lead_ins(prompt, removable(run, kept))
+        idle = removable(run, prompt) - unreached_by_classic(run, prompt)
+        to_remove = sparing_lead_ins(prompt, idle)
     verdicts = {}
     for then, now in moved_to.items():
         if run.focus is None or then in run.focus:

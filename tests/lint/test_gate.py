@@ -49,7 +49,7 @@ def gate(before, after, verdict_of=lambda text: "high", twins=()):
         BODY.replace("- A", "1. A").replace("- N", "2. N"),
         BODY.replace("- ", ""),
         BODY.replace("as\nAcme", "as Acme"),
-        BODY.replace("Refunds", "# Refunds\n\n- Refunds"),
+        BODY.replace("Refunds", "- Refunds"),
         BODY.replace("Do your best.", "Be quick. Do your best."),
         "\n\n".join(reversed(BODY.split("\n\n"))),
         "\n".join(textwrap.fill(line, 20, subsequent_indent="  ") for line in BODY.splitlines()),

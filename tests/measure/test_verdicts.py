@@ -65,9 +65,9 @@ def test_twins_name_each_other_and_one_of_them_stays(results):
     first, second = (index for index, each in enumerate(segments) if each.verdict == "redundant")
     filler = list(results).index("Do your best.")
     assert (segments[first].partners, segments[second].partners) == ((second,), (first,))
+    prompt = parse("\n".join(results))
     run = replace(made_up_run(parse("")), segments=segments)
-    assert removable(run, kept=()) == {second, filler}
-    assert removable(run, kept={second, filler}) == {first}
+    assert removable(run, prompt) == {second, filler}
 
 
 async def test_a_rule_that_fails_in_some_replies_only_is_high():

@@ -6,7 +6,9 @@ from ablato.prompt import Scenario, render
 from ablato.workspace.files import read_text
 from ablato.workspace.loading import load_prompt, settings_path
 
-TEXT = "---\r\nablato:\r\n  scenarios: [Un café à 2 €]\r\n---\r\nUse at most 40 words.\r\n"
+TEXT = (
+    "---\r\nablato:\r\n  scenarios: [Un café très léger à 2 €]\r\n---\r\nUse at most 40 words.\r\n"
+)
 
 
 @pytest.fixture
@@ -27,7 +29,7 @@ def test_encodings(path, encoding):
     prompt = load_prompt(path)
     assert prompt.text == TEXT
     assert [rule.kind for rule in prompt.rules] == ["max_words"]
-    assert prompt.settings.scenarios[0].user == "Un café à 2 €"
+    assert prompt.settings.scenarios[0].user == "Un café très léger à 2 €"
 
 
 def test_unreadable_files(path):
@@ -185,7 +187,6 @@ def test_partials_that_stop_a_run(path, body, reason):
         ("你是一个商店助手。请简短回答。", "gbk"),
     ],
 )
-def test_another_code_page_is_refused_with_the_cure(path, text, encoding):
+def test_another_code_page_is_read(path, text, encoding):
     path.write_bytes(text.encode(encoding))
-    with pytest.raises(InputError, match="Save it as UTF-8"):
-        read_text(path)
+    assert read_text(path) == text

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from ablato.errors import InputError
+from ablato.measure.removable import can_replace
 from ablato.present.pruning import leaning_note
 from ablato.prompt import Prompt, Scenario
 from ablato.prompt.passages import wording
 from ablato.prompt.rendering import takes_message
 from ablato.prompt.scenarios.reading import short_name
 from ablato.prompt.settings.scenario_lists import UNWRITTEN
-from ablato.prompt.tidying import without
+from ablato.prompt.tidying import pruned
 from ablato.text.secrets import masked
 from ablato.tracking import TrackedVerdict
 from ablato.workspace.files import FileEdit
@@ -31,7 +33,7 @@ def segment_fixes(
     path: Path, prompt: Prompt, position: int, verdict: TrackedVerdict | None
 ) -> list[SegmentFix]:
     segment, fixes = prompt.segments[position], []
-    if verdict and _invites_removal(verdict) and not segment.kept:
+    if verdict and _invites_removal(prompt, position, verdict) and not segment.kept:
         warning = leaning_note(prompt, frozenset({position}))
         fixes.append(
             SegmentFix("Remove this segment", partial(_remove, path, prompt, position), warning)
@@ -52,14 +54,17 @@ def lacks_scenario(verdict: TrackedVerdict) -> bool:
     return is_open and verdict.result.reason not in ("no-tools", "missing-replies")
 
 
-def _invites_removal(verdict: TrackedVerdict) -> bool:
-    has_twin = verdict.result.verdict == "redundant" and bool(verdict.partners)
+def _invites_removal(prompt: Prompt, position: int, verdict: TrackedVerdict) -> bool:
+    has_twin = any(can_replace(prompt, partner, position) for partner in verdict.partners)
     is_trusted = not (verdict.stale or verdict.run.is_from_older_method)
     return is_trusted and (has_twin or verdict.result.verdict in ("ignored", "harmful"))
 
 
 def _remove(path: Path, prompt: Prompt, position: int) -> FileEdit:
-    return FileEdit(path, prompt.text, without(prompt, frozenset({position})))
+    try:
+        return FileEdit(path, prompt.text, pruned(prompt, frozenset({position})))
+    except InputError as error:
+        raise InputError(f"This segment stays. {error}") from error
 
 
 def _keep(path: Path, prompt: Prompt, position: int) -> FileEdit:

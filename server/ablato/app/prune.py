@@ -14,15 +14,15 @@ from ablato.app.planning.plan import Plan
 from ablato.app.planning.runs import draft_run, plan_run
 from ablato.app.run import measure_and_keep
 from ablato.chat import estimate_tokens
-from ablato.errors import InputError
 from ablato.measure.asking import Asker
 from ablato.measure.policy import count_comparing_calls
-from ablato.measure.removable import Wanted, removable, unreached_by_classic
+from ablato.measure.removable import Wanted, lack_of_evidence, removable, unreached_by_classic
 from ablato.models.prices import price_of
+from ablato.present.pruning import staying_note
 from ablato.prompt import Prompt, render
 from ablato.prompt.segments.keeping import keeping_nothing
 from ablato.prompt.segments.lead_ins import sparing_lead_ins
-from ablato.prompt.tidying import without
+from ablato.prompt.tidying import obstacles, pruned, shortened
 from ablato.results import (
     Pruning,
     RunResult,
@@ -33,7 +33,6 @@ from ablato.results import (
 )
 from ablato.tracking import is_stale
 from ablato.workspace.history import current_runs
-from ablato.workspace.loading import load_prompt
 
 if TYPE_CHECKING:
     from ablato.measure.features.distance import MakeSpace
@@ -79,12 +78,16 @@ async def _prune(
         verified = None if usage.incomplete else step.value
     verified = verified or Verified()
     idle = (f"No segment holds “{x}”, so `keep` protects none." for x in keeping_nothing(prompt))
+    staying = sorted(
+        (obstacles(prompt, _idle(run, prompt, also)) | _lasting_twins(run, prompt)).items()
+    )
+    usage += Usage(notes=tuple(staying_note(prompt, position, why) for position, why in staying))
     usage += Usage(notes=(*idle, *[cut_off_note(plan.max_tokens)] * verified.cut_off))
-    shorter = await asyncio.to_thread(_shorter, plan, verified.removed)
+    shorter = await asyncio.to_thread(shortened, prompt, verified.removed)
     return Pruning(
         prompt,
         run,
-        without(prompt, verified.removed) if verified.removed else prompt.text,
+        pruned(prompt, verified.removed) if verified.removed else prompt.text,
         verified.removed,
         verified.removed & _untested(run, prompt) if "untested" in also else frozenset(),
         verified.put_back,
@@ -104,8 +107,25 @@ def _is_evidence(run: RunResult, plan: Plan) -> bool:
 
 
 def _candidates(run: RunResult, prompt: Prompt, also: frozenset[Wanted]) -> frozenset[int]:
-    kept = [i for i, segment in enumerate(prompt.segments) if segment.kept]
-    return sparing_lead_ins(prompt, removable(run, kept, also))
+    idle = _idle(run, prompt, also)
+    return sparing_lead_ins(prompt, idle.difference(obstacles(prompt, idle)))
+
+
+def _idle(run: RunResult, prompt: Prompt, also: frozenset[Wanted]) -> frozenset[int]:
+    return sparing_lead_ins(prompt, removable(run, prompt, also))
+
+
+def _lasting_twins(run: RunResult, prompt: Prompt) -> dict[int, str]:
+    """Where no twin of a set can go, why the later ones stay."""
+    going = removable(run, prompt)
+    return {
+        index: "Its twin does not say all that it says, or holds for fewer inputs."
+        for index, result in enumerate(run.segments)
+        if result.partners
+        and index > min(result.partners)
+        and going.isdisjoint((index, *result.partners))
+        and not (prompt.segments[index].kept or lack_of_evidence(run))
+    }
 
 
 def _untested(run: RunResult, prompt: Prompt) -> frozenset[int]:
@@ -131,25 +151,6 @@ async def _verify(
 
     unreached = () if "untested" in also else unreached_by_classic(run, asker.prompt)
     return await verify(run, candidates, unreached, thorough, asker, space)
-
-
-def _shorter(plan: Plan, removed: frozenset[int]) -> Prompt:
-    prompt = plan.prompt
-    if not removed:
-        return prompt
-    shorter = load_prompt(plan.path, without(prompt.with_safe_text(), removed))
-    if shorter.body_start != prompt.body_start:
-        raise InputError(
-            f"Without its first lines, {prompt.name} would start with `---`, which opens front "
-            "matter. Remove that line, and prune again."
-        )
-    tried = replace(prompt, text=shorter.text, segments=shorter.segments)
-    if any(render(shorter, scenario) != render(tried, scenario) for scenario in plan.examples):
-        raise InputError(
-            f"Without those lines, the braces in {prompt.name} would be read another way than was "
-            "verified. List a line that holds a variable under `keep`, and prune again."
-        )
-    return tried
 
 
 def _saving(plan: Plan, shorter: Prompt) -> Saving:

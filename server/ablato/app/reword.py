@@ -15,8 +15,9 @@ from ablato.measure.asking import Asker
 from ablato.measure.policy import count_comparing_calls
 from ablato.present.verdicts import count
 from ablato.prompt import Prompt, refuse_errors
-from ablato.prompt.tidying import reworded
+from ablato.prompt.rewording import reworded
 from ablato.results import Rewording, Wording
+from ablato.text.secrets import masked
 from ablato.tracking import track
 from ablato.workspace.history import known_runs
 from ablato.workspace.loading import load_prompt
@@ -62,4 +63,8 @@ def _require_usable(path: Path, prompt: Prompt, position: int, wordings: Sequenc
     if len(wordings) > _MOST_WORDINGS or "" in wordings:
         raise InputError(f"Give up to {_MOST_WORDINGS} wordings, none of them blank.")
     for text in wordings:
-        refuse_errors(load_prompt(path, reworded(prompt, position, text).text))
+        try:
+            new = reworded(prompt, position, text)
+        except InputError as error:
+            raise InputError(f"“{masked(text)}” cannot take the line's place. {error}") from error
+        refuse_errors(load_prompt(path, new.text))

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from ablato.audit.claude import ClaudeSettings
 from ablato.chat import Reply
+from ablato.lint.drift import Drift
 from ablato.prompt import Prompt
 from ablato.results import RunResult
 from ablato.rules import Rule
@@ -31,7 +33,7 @@ class Companion:
     """False where the prompt holds for some paths only, and so may be meant to overrule it."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Subject:
     prompt: Prompt
     baselines: Baselines | None = None
@@ -40,6 +42,10 @@ class Subject:
     claude: ClaudeSettings | None = None
     """For an agent's file, those of its project."""
     companions: tuple[Companion, ...] = ()
+
+    @cached_property
+    def drift(self) -> Drift | None:
+        return Drift(self.prompt, self.recorded) if self.recorded else None
 
     @property
     def firm_rules(self) -> list[Rule]:
@@ -55,8 +61,11 @@ class Subject:
 @dataclass(frozen=True, slots=True)
 class Fix:
     title: str
-    fixed_text: Callable[[], str]
-    """The problem's whole file afterwards. Put off, since most fixes are never asked for."""
+    fixed_text: Callable[[], str | None]
+    """The problem's whole file afterwards, or None if the fix turns out to be impossible.
+
+    Put off, since most fixes are never asked for.
+    """
 
 
 @dataclass(frozen=True, slots=True)

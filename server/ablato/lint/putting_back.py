@@ -1,41 +1,90 @@
-"""The fix that restores a segment which the saved run knows, and the prompt has lost."""
+"""Restores a segment that the record knows and the prompt has lost, by insertion alone.
 
-from ablato.lint.issue import Fix
-from ablato.prompt.editing import edited_text
+Insertions are tried in order of how much their surroundings look like the recorded ones. One is
+taken only if the prompt then reads as it did, with the lost sentences in their recorded place.
+"""
+
+import re
+from dataclasses import replace
+from itertools import islice
+
+from ablato.errors import InputError
+from ablato.lint.drift import Drift
+from ablato.lint.insertions import Insertion, insertions
+from ablato.prompt import Prompt, parse
+from ablato.prompt.editing import edit_scalars
+from ablato.prompt.hashing import digest
 from ablato.prompt.passages import passages
-from ablato.prompt.types import Prompt, Variant
-from ablato.results import RunResult
-from ablato.text.lines import LineIndex, line_ending
-from ablato.text.spans import Span
-from ablato.tracking import moves_between
+from ablato.prompt.places import outline_of
+from ablato.text.splicing import spliced
+
+_MOST_TRIES = 60
+"""Each parses the prompt."""
+_MAY_BE_ESCAPED = re.compile(r"[\\\n'\"{]")
 
 
-def putting_back(prompt: Prompt, run: RunResult, index: int, rewording: Span) -> Fix | None:
-    """`rewording` is the span that took its place, or an empty one."""
-    text = run.segments[index].text
-    is_escaped = prompt.format.read_messages and ("\\" in text or "\n" in text)
-    if "[secret]" in text or is_escaped:
+def put_back(drift: Drift, index: int) -> str | None:
+    """The whole file with the recorded segment `index`. None if that cannot be done exactly."""
+    text = drift.run.segments[index].text
+    is_quoted = drift.prompt.format.read_messages and not drift.run.body
+    if "[secret]" in text or (is_quoted and _MAY_BE_ESCAPED.search(text)):
         return None  # The record does not hold what the model was sent.
-    text = text.replace("\n", line_ending(prompt.text))
-    return Fix("Put the line back", lambda: _restored(prompt, run, index, text, rewording))
+    while lost := _first_lost(drift, index):
+        results = (_tried(drift, lost, x) for x in islice(insertions(drift, lost), _MOST_TRIES))
+        if (restored := next(filter(None, results), None)) is None:
+            return None
+        drift = restored
+    return drift.prompt.text
 
 
-def _restored(prompt: Prompt, run: RunResult, index: int, text: str, rewording: Span) -> str:
-    start, end = rewording
-    if start < end:
-        return prompt.text[:start] + text + prompt.text[end:]
-    moved, lines = moves_between(run, prompt), LineIndex(run.prompt_text)
-    if not moved:
-        return prompt.text[:start] + text + line_ending(prompt.text) + prompt.text[start:]
+def _first_lost(drift: Drift, index: int) -> range:
+    """The first lost sentences of the segment that stood together in one item or paragraph."""
+    then = drift.then
+    lost = [at for at, x in enumerate(then) if x.segment == index and at not in drift.found]
+    if not lost:
+        return range(0)
+    first = then[lost[0]]
+    outline = outline_of(drift.recorded_body.parts[first.part], drift.recorded_body.dialect)
+    piece, stop = outline.piece_at(first.start), lost[0] + 1
+    while stop in lost and piece and then[stop].end <= piece.end:
+        stop += 1
+    return range(lost[0], stop)
 
-    def distance(other: int) -> tuple[int, int]:
-        then, there = (lines.line(run.segments[x].start) for x in (index, other))
-        return abs(then - there), abs(index - other)
 
-    # Beside its nearest neighbour of old, whose bullet and indent it then shares.
-    neighbour = min(sorted(moved), key=distance)
-    position = moved[neighbour]
-    unquoted = [segment for passage in passages(prompt) for segment in passage.segments]
-    pair = [(position, (unquoted or prompt.segments)[position].text), (position, text)]
-    added = tuple(pair if neighbour < index else reversed(pair))
-    return edited_text(prompt, Variant(frozenset({position}), added))
+def _tried(drift: Drift, lost: range, insertion: Insertion) -> Drift | None:
+    prompt = drift.prompt
+    try:
+        text = _written(prompt, insertion)
+    except InputError:
+        return None
+    if insertion.is_guess and digest(replace(prompt, text=text)) != drift.run.setup:
+        return None
+    new = parse(text, prompt.name)
+    after = Drift(replace(prompt, text=text, segments=new.segments), drift.run)
+    return after if _only_gained(drift, after, lost) else None
+
+
+def _written(prompt: Prompt, insertion: Insertion) -> str:
+    if prompt.format.read_messages:
+        scalar = list(passages(prompt))[insertion.part].scalar
+        return edit_scalars(prompt, [(scalar, list(insertion.edits))])
+    shift = prompt.body_start
+    return spliced(prompt.text, [(a + shift, b + shift, new) for a, b, new in insertion.edits])
+
+
+def _only_gained(before: Drift, after: Drift, lost: range) -> bool:
+    """Whether the lost sentences read as recorded, and all others as they did."""
+    if not all(index in after.found.in_place for index in lost):
+        return False
+    wanted = [before.then[index].wording for index in lost]
+    old = [(x.wording, x.place.role, x.place.headings, x.place.conditions) for x in before.now]
+    new = [(x.wording, x.place.role, x.place.headings, x.place.conditions) for x in after.now]
+    start = next(
+        (i for i, pair in enumerate(zip(old, new, strict=False)) if len({*pair}) > 1), len(old)
+    )
+    end = start + len(lost)
+    return (
+        [wording for wording, *_ in new[start:end]] == wanted
+        and new[:start] + new[end:] == old
+        and before.found.in_place.keys() <= after.found.in_place.keys()
+    )

@@ -28,6 +28,7 @@ from ablato.text.spans import Problem
 CHECKS = (
     secret.CHECK,
     gate.NEEDED_SEGMENT,
+    gate.CHANGED_PARTIAL,
     gate.LOST_TWINS,
     gate.ADDED_SEGMENT,
     gate.STALE_RECORD,

@@ -14,7 +14,7 @@ from ablato.lint import Issue
 from ablato.lsp.analysis import Analysis, analyse, analyse_settings
 from ablato.lsp.watching import WatchedFiles
 from ablato.prompt.formats.source_code import address_of
-from ablato.prompt.literals.literal import Expression
+from ablato.prompt.literals.expressions import Expression
 from ablato.prompt.settings.reading import WORKSPACE_FILE
 from ablato.results import Estimate
 from ablato.text.spans import Span

@@ -1,7 +1,6 @@
 """The published formula: one reply with each segment and one without, compared as they are."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, pstdev
 
@@ -14,7 +13,7 @@ from ablato.measure.features.rules import Check, Outcomes, collect_checks, outco
 from ablato.measure.features.words import full_text
 from ablato.measure.inputs.reach import why_ignored
 from ablato.measure.statistics import change_interval
-from ablato.prompt import Scenario, Variant
+from ablato.prompt import Settings, Variant
 from ablato.results import Accuracy, AxisEffect, ReplyPair, ScenarioEffect, SegmentResult, Verdict
 from ablato.rules import AXES, Axis
 
@@ -176,7 +175,7 @@ def _segment_result(
             for index, scenario in enumerate(scenarios)
         ),
         replies=len(deltas),
-        accuracy=_accuracy(scenarios, yardstick.baselines, ablations),
+        accuracy=_accuracy(asker.prompt.settings, yardstick.baselines, ablations),
         example=ReplyPair(scenarios[telling].name, *(full_text(reply) for reply in pair if reply)),
     )
     verdict = classic_verdict(impact, activation, spread)
@@ -188,11 +187,11 @@ def _segment_result(
 
 
 def _accuracy(
-    scenarios: Sequence[Scenario], baselines: list[Reply | None], ablations: list[Reply | None]
+    settings: Settings, baselines: list[Reply | None], ablations: list[Reply | None]
 ) -> Accuracy | None:
     pairs = [
-        (is_right(before, scenario.expected), is_right(after, scenario.expected))
-        for scenario, before, after in zip(scenarios, baselines, ablations, strict=True)
+        [is_right(reply, scenario.expected, settings.answer) for reply in (before, after)]
+        for scenario, before, after in zip(settings.scenarios, baselines, ablations, strict=True)
         if before and after and scenario.expected is not None
     ]
     if not pairs:

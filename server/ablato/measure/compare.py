@@ -14,6 +14,7 @@ from ablato.measure.features.distance import MakeSpace
 from ablato.measure.features.observer import outcomes_by_scenario
 from ablato.measure.features.rules import pass_rate
 from ablato.measure.features.words import full_text
+from ablato.measure.inputs.accuracy import scorable, unlabelled
 from ablato.measure.inputs.choosing import on_inputs_for
 from ablato.measure.leftovers import Experiment, Outcome, examine
 from ablato.measure.policy import Effort
@@ -33,6 +34,8 @@ async def compare_versions(
     """Both prompts must hold the same settings. None where there were no replies to compare."""
     texts = [{segment.text for segment in side.prompt.segments} for side in (before, after)]
     after = await on_inputs_for(after, sorted(texts[0] ^ texts[1]))
+    _, unscorable = await scorable(before, after.prompt.settings.scenarios)
+    after = unlabelled(after) if unscorable else after
     before = before.on(after.prompt.settings.scenarios)
     old, new = before.prompt, after.prompt
     staying = {segment.text for segment in new.segments}

@@ -80,7 +80,7 @@ class Experiment:
         rest = segments - self.staying
         for twins in self.twins:
             if twins <= rest:
-                rest -= {twin_to_keep(twins, self.sampler.asker.prompt.segments)}
+                rest -= {twin_to_keep(twins, self.sampler.asker.prompt)}
         return rest
 
     def reference(self, removal: Removal = NOTHING) -> Sample:

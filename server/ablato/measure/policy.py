@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from ablato.prompt.settings import scenario_lists
 from ablato.results import Method, SegmentResult
 
 # Error rates
@@ -60,7 +61,7 @@ ONE_BY_ONE_UP_TO = 32
 TWIN_ODDS = (0.5, 0.42, 0.07, 0.01)
 """That one, two, three or four segments must go before a group's effect shows."""
 
-FEW_SCENARIOS = 12
+FEW_SCENARIOS = scenario_lists.FEW_SCENARIOS
 """Up to this, every segment meets every scenario. More are a pool."""
 SHARED_SAMPLE = 6
 """Of a pool, for all segments: enough to tell a wide effect from a narrow one."""

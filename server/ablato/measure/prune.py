@@ -9,6 +9,7 @@ from ablato.measure.features.distance import MakeSpace
 from ablato.measure.inputs.choosing import on_inputs_for
 from ablato.measure.leftovers import Experiment, clear_leftovers, examine
 from ablato.measure.policy import Effort
+from ablato.measure.removable import twins_to_keep
 from ablato.measure.sampling import Removal, VersionSampler
 from ablato.measure.verdicts import is_damage
 from ablato.prompt.passages import wording
@@ -38,11 +39,11 @@ async def verify(
     inert = candidates - harmful
 
     last = await clear_leftovers(experiment, inert)
-    if (
-        untested := experiment.leftovers(inert)
-        .intersection(unreached)
-        .difference(*experiment.twins)
-    ):
+    covered = (
+        twins - twins_to_keep(twins, asker.prompt, twins - experiment.leftovers(inert))
+        for twins in map(set, experiment.twins)
+    )
+    if untested := experiment.leftovers(inert).intersection(unreached).difference(*covered):
         inert -= untested
         last = await clear_leftovers(experiment, inert)
     accepted = last if last and last.is_clear else None

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import Literal
 
 from ablato.measure.inputs.general import is_general
-from ablato.measure.inputs.reach import why_untested
-from ablato.prompt import Prompt, Segment
+from ablato.measure.inputs.reach import limits_of, why_untested
+from ablato.prompt import Prompt
 from ablato.prompt.segments.twins import says_all_of
 from ablato.results import RunResult, SegmentResult
 
@@ -13,16 +13,14 @@ Wanted = Literal["harmful", "disobeyed", "default", "untested"]
 """Kinds of segment that were not shown to do good, but state something that their author wants."""
 
 
-def removable(
-    run: RunResult, kept: Collection[int], also: Collection[Wanted] = ()
-) -> frozenset[int]:
+def removable(run: RunResult, prompt: Prompt, also: Collection[Wanted] = ()) -> frozenset[int]:
     """Those that do nothing, and each twin that one which stays can replace. Never a kept one."""
     if lack_of_evidence(run):
         return frozenset()
-    chosen, needed = set(), set(kept)
+    chosen, needed = set(), {i for i, segment in enumerate(prompt.segments) if segment.kept}
     for index, segment in enumerate(run.segments):
         if segment.verdict == "redundant":
-            needed |= twins_to_keep({index, *segment.partners}, run.segments, needed)
+            needed |= twins_to_keep({index, *segment.partners}, prompt, needed)
             chosen.add(index)
         elif _does_nothing(segment) or wanted_as(segment) in also:
             chosen.add(index)
@@ -39,29 +37,30 @@ def unreached_by_classic(run: RunResult, prompt: Prompt) -> frozenset[int]:
     )
 
 
-def twin_to_keep(twins: Collection[int], segments: Sequence[Segment | SegmentResult]) -> int:
+def twin_to_keep(twins: Collection[int], prompt: Prompt) -> int:
     """The one that can replace most of the others. Of equals, the first that is specific."""
 
     def rank(index: int) -> tuple[int, bool, int]:
-        replaced = sum(can_replace(segments[index].text, segments[other].text) for other in twins)
-        return -replaced, is_general(segments[index].text), index
+        replaced = sum(can_replace(prompt, index, other) for other in twins)
+        return -replaced, is_general(prompt.segments[index].text), index
 
     return min(twins, key=rank)
 
 
-def twins_to_keep(
-    twins: Collection[int], segments: Sequence[Segment | SegmentResult], kept: Collection[int] = ()
-) -> set[int]:
+def twins_to_keep(twins: Collection[int], prompt: Prompt, kept: Collection[int] = ()) -> set[int]:
     """Those that are `kept` or else the best one, and each that says more than these do."""
-    staying = set(twins).intersection(kept) or {twin_to_keep(twins, segments)}
+    staying = set(twins).intersection(kept) or {twin_to_keep(twins, prompt)}
     for twin in sorted(twins):
-        if not any(can_replace(segments[index].text, segments[twin].text) for index in staying):
+        if not any(can_replace(prompt, index, twin) for index in staying):
             staying.add(twin)
     return staying
 
 
-def can_replace(keeper: str, twin: str) -> bool:
-    return is_general(twin) or says_all_of(keeper, twin)
+def can_replace(prompt: Prompt, keeper: int, twin: int) -> bool:
+    """Whether `keeper` says all that `twin` says, and for all the same inputs."""
+    stays, goes = (prompt.segments[index].text for index in (keeper, twin))
+    says_enough = is_general(goes) or says_all_of(stays, goes)
+    return says_enough and limits_of(prompt, keeper) <= limits_of(prompt, twin)
 
 
 def wanted_as(segment: SegmentResult) -> Wanted | None:

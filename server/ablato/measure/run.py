@@ -7,10 +7,10 @@ from ablato.measure.asking import Asker, Meter
 from ablato.measure.classic import measure_classic
 from ablato.measure.controlled import measure_after_an_edit, measure_controlled
 from ablato.measure.features.distance import MakeSpace
-from ablato.measure.inputs.accuracy import with_accuracy
+from ablato.measure.inputs.accuracy import scorable, with_accuracy
 from ablato.measure.inputs.choosing import ON_DRAFTS_ALONE, on_shared_inputs
 from ablato.measure.inputs.follow_up import Results, with_aimed_inputs, with_drafts
-from ablato.measure.inputs.pool import is_pool
+from ablato.measure.inputs.pool import is_pool, shared_sample
 from ablato.measure.policy import Design, Effort
 from ablato.measure.removable import never_differed
 from ablato.prompt import Segment
@@ -33,19 +33,21 @@ async def measure(asker: Asker, design: Design, make_space: MakeSpace) -> Measur
     everything = asker.prompt.segments
     indices = sorted(design.focus or range(len(everything)))
     if design.method == "classic":
-        shared, noise, notes = asker, None, list[str]()
-        results = dict(zip(indices, await measure_classic(asker, indices, make_space), strict=True))
+        (shared, notes), noise = await scorable(asker, asker.prompt.settings.scenarios), None
+        measured = await measure_classic(shared, indices, make_space)
+        results = dict(zip(indices, measured, strict=True))
     elif design.needs_no_check:
         shared, noise, notes = await on_shared_inputs(asker), None, []
         results = {index: replace(x, carried=True) for index, x in design.known.items()}
     else:
+        asker, unscorable = await scorable(asker, shared_sample(asker.prompt))
         meter = Meter(asker)
         shared = await on_shared_inputs(meter.asker)
         results, noise, notes = await _within_caps(meter, shared, indices, design, make_space)
         if design.drafts and not meter.has_gaps:
             results, more = await with_drafts(shared, results, make_space, meter.calls)
             notes += more
-        notes += [ON_DRAFTS_ALONE] * (not asker.scenarios)
+        notes += unscorable + [ON_DRAFTS_ALONE] * (not asker.scenarios)
     names = [scenario.name for scenario in shared.prompt.settings.scenarios]
     names += [effect.name for result in results.values() for effect in result.scenarios]
     return Measurement(
@@ -73,9 +75,11 @@ async def _within_caps(
             results, noise = await measure_controlled(shared, part, effort, make_space)
         if has_pool:
             fresh = {index: result for index, result in results.items() if not result.carried}
-            results |= await with_accuracy(meter.asker, fresh, make_space)
+            fresh, unscorable = await with_accuracy(meter.asker, fresh, make_space)
+            results |= fresh
             is_capped = bool(design.affordable)
             results, notes = await with_aimed_inputs(meter.asker, results, make_space, is_capped)
+            notes += unscorable
         if not meter.has_gaps:
             rounds.clear()
         rounds.append((results, noise, notes))

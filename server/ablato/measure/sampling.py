@@ -65,8 +65,9 @@ class Sampler:
         ]
         draws = [*plain, *filter(None, edited)]
         space = await make_space([full_text(draw.reply) for draw in draws])
-        expected = dict(enumerate(x.expected for x in self.asker.prompt.settings.scenarios))
-        observer = Observer(self.checks, draws, space, expected)
+        settings = self.asker.prompt.settings
+        expected = dict(enumerate(x.expected for x in settings.scenarios))
+        observer = Observer(self.checks, draws, space, expected, settings.answer)
         await observer.calibrate()
         self.controls = await observer.observe(draws)
         self._observer.set_result(observer)

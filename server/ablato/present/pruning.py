@@ -11,7 +11,7 @@ from ablato.present.comparisons import changes_json, conclusion, difference_json
 from ablato.present.json_output import VERSION, Json, figure, usage_json
 from ablato.present.plans import dollars
 from ablato.present.verdicts import count, what_replies_do
-from ablato.prompt.formats.claude import parts_of, path_beside
+from ablato.prompt.formats.claude import FileLines, parts_of, path_beside
 from ablato.prompt.segments.leaning import left_leaning
 from ablato.prompt.tidying import without
 from ablato.prompt.types import Prompt
@@ -51,6 +51,12 @@ def leaning_note(prompt: Prompt, removed: frozenset[int]) -> str | None:
     return (
         f"Read again what followed, as it may lean on removed text: {quoted}" if leaning else None
     )
+
+
+def staying_note(prompt: Prompt, position: int, obstacle: str) -> str:
+    segment = prompt.segments[position]
+    place = FileLines(prompt.text).place(segment.start)
+    return f"Line {place}, “{verdicts.shorten(segment.text, _QUOTED_WIDTH)}”, stays. {obstacle}"
 
 
 def why_put_back(put_back: PutBack) -> str:

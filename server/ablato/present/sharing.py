@@ -7,7 +7,6 @@ or Ablato itself gets through.
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 
 from ablato.measure.inputs.pool import is_pool
 from ablato.prompt import Prompt
@@ -100,15 +99,19 @@ def recordable(run: RunResult, prompt: Prompt) -> RunResult:
 
 def _places(prompt: Prompt, names: Sequence[str]) -> dict[str, str]:
     """For each name, one that only says where the scenario stands. A draft may echo an input."""
-    files = {PurePath(file).name for file in prompt.files}
+    files = set(map(_file_name, prompt.files))
     numbers = {x.name: number for number, x in enumerate(prompt.settings.scenarios, 1)}
     places, drafts = {}, 0
     for name in dict.fromkeys(names):
         if name not in numbers:
             drafts += 1
             places[name] = f"{MODEL_WRITTEN}{drafts}"
-        elif (place := _PLACE.fullmatch(name)) and PurePath(place[1]).name in files:
-            places[name] = PurePath(name).name
+        elif (place := _PLACE.fullmatch(name)) and _file_name(place[1]) in files:
+            places[name] = _file_name(name)
         else:
             places[name] = f"scenario {numbers[name]}"
     return places
+
+
+def _file_name(path: str) -> str:
+    return re.split(r"[/\\]", path)[-1]

@@ -2,41 +2,75 @@
 
 from collections.abc import Callable, Iterator
 
+from ablato.errors import InputError
 from ablato.prompt.passages import passages
 from ablato.prompt.segments.enclosing import moved_marks
 from ablato.prompt.types import Prompt, Variant
 from ablato.text.lines import ends_line, skip_back, skip_forward, starts_line
 from ablato.text.spans import Span
+from ablato.text.splicing import Edit, spliced
 from ablato.text.yaml_scalars import Scalar
+
+_FindEdits = Callable[[Prompt, Variant], list[Edit]]
 
 
 def edited_text(prompt: Prompt, variant: Variant) -> str:
-    """The whole file after the edit, with its own line endings."""
-    return edit_passages(prompt, variant, _edited)
+    """The whole file after the edit, with its own line endings. Raises as `edit_passages`."""
+    return edit_passages(prompt, variant, _edits)
 
 
-def edit_passages(prompt: Prompt, variant: Variant, edit: Callable[[Prompt, Variant], str]) -> str:
-    """Where messages are quoted values, edits each by itself, so that the file stays valid."""
+def edit_passages(prompt: Prompt, variant: Variant, find: _FindEdits) -> str:
+    """Where messages are quoted values, edits each by itself, so that the file stays valid.
+
+    Raises InputError if the file would not read back as it was edited.
+    """
     if not prompt.format.read_messages:
-        return edit(prompt, variant)
-    parts, position = [], 0
-    for scalar, edited in _edited_passages(prompt, variant, edit):
-        parts += [prompt.text[position : scalar.start], scalar.written(edited)]
-        position = scalar.end
-    return "".join(parts) + prompt.text[position:]
+        return spliced(prompt.text, find(prompt, variant))
+    return edit_scalars(prompt, list(_edits_by_scalar(prompt, variant, find)))
 
 
-def edited_literal(prompt: Prompt, variant: Variant) -> str | None:
-    """The value of a string in source code after the edit, without parsing the file again."""
-    for passage in passages(prompt) if prompt.dialect == "source" else ():
-        edits = (edited for _, edited in _edited_passages(prompt, variant, _edited))
-        return next(edits, passage.scalar.text)
-    return None
+def edit_scalars(prompt: Prompt, edits: list[tuple[Scalar, list[Edit]]]) -> str:
+    """The whole file, given edits at offsets into each scalar's text. Raises as `edit_passages`."""
+    text, read = _with_scalars(prompt.text, edits), prompt.format.read_messages
+    assert read
+    wanted = {scalar.start: spliced(scalar.text, own) for scalar, own in edits}
+    before, after = read(prompt.text, prompt.name)[0], read(text, prompt.name)[0]
+    is_exact = len(before) == len(after) and all(
+        old.scalar.holds(wanted[old.scalar.start], new.content)
+        if old.scalar and old.scalar.start in wanted
+        else old.content == new.content
+        for old, new in zip(before, after, strict=True)
+    )
+    if not is_exact:
+        raise InputError("The file's messages would not read back the same. Edit it by hand.")
+    return text
 
 
-def _edited_passages(
-    prompt: Prompt, variant: Variant, edit: Callable[[Prompt, Variant], str]
-) -> Iterator[tuple[Scalar, str]]:
+def text_to_send(prompt: Prompt, variant: Variant) -> str:
+    """As `edited_text`, but for a variant that is never written, so nothing is refused.
+
+    Of source code it gives the value of the string alone.
+    """
+    if not prompt.format.read_messages:
+        return edited_text(prompt, variant)
+    edits = list(_edits_by_scalar(prompt, variant, _edits))
+    if prompt.dialect == "source":
+        return (
+            spliced(edits[0][0].text, edits[0][1]) if edits else next(passages(prompt)).scalar.text
+        )
+    return _with_scalars(prompt.text, edits)
+
+
+def _with_scalars(text: str, edits: list[tuple[Scalar, list[Edit]]]) -> str:
+    for scalar, own in reversed(edits):
+        written = scalar.written(spliced(scalar.text, own), own)
+        text = text[: scalar.start] + written + text[scalar.end :]
+    return text
+
+
+def _edits_by_scalar(
+    prompt: Prompt, variant: Variant, find: _FindEdits
+) -> Iterator[tuple[Scalar, list[Edit]]]:
     first = 0
     for passage in passages(prompt):
         scalar, own = passage.scalar, range(first, first + len(passage.segments))
@@ -44,12 +78,11 @@ def _edited_passages(
         added = tuple((index - first, text) for index, text in variant.added if index in own)
         if removed or added:
             message = Prompt(scalar.text, prompt.name, passage.segments, passage.sections)
-            yield scalar, edit(message, Variant(removed, added))
+            yield scalar, find(message, Variant(removed, added))
         first = own.stop
 
 
-def _edited(prompt: Prompt, variant: Variant) -> str:
-    text = prompt.text
+def _edits(prompt: Prompt, variant: Variant) -> list[Edit]:
     added: dict[int, list[str]] = {}
     for index, sentence in variant.added:
         added.setdefault(index, []).append(sentence)
@@ -61,26 +94,12 @@ def _edited(prompt: Prompt, variant: Variant) -> str:
         pieces = sentences + own if segment.layout.add_before else own + sentences
         edits.append((segment.start, segment.end, segment.layout.separator.join(pieces)))
     edits += [(start, end, "") for start, end in cuts_for(prompt, variant.removed - added.keys())]
-    return spliced(text, edits + moved_marks(prompt, variant.removed, added))
+    return edits + moved_marks(prompt, variant.removed, added)
 
 
 def cuts_for(prompt: Prompt, removed: frozenset[int]) -> list[Span]:
     """What goes with these segments: their bullets, and their space or their line."""
     return [with_own_space(prompt.text, run) for run in _runs(prompt, removed)]
-
-
-def spliced(text: str, edits: list[tuple[int, int, str]]) -> str:
-    """Each edit is a span and its replacement. Spans may overlap."""
-    parts, position, ends_in_a_cut = [], 0, False
-    for start, end, replacement in sorted(edits):
-        parts += [text[position:start], replacement]
-        position = max(position, end)
-        ends_in_a_cut = position == len(text) and not replacement
-    edited = "".join(parts) + text[position:]
-    if ends_in_a_cut and not text.endswith(("\n", "\r")):
-        # The last line has no break of its own, so it takes the one before it.
-        return edited.removesuffix("\n").removesuffix("\r")
-    return edited
 
 
 def _runs(prompt: Prompt, removed: frozenset[int]) -> list[Span]:

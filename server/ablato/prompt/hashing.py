@@ -6,7 +6,7 @@ Runs and records store them, so they must not change. They hold the fields' name
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import Field, fields, is_dataclass
+from dataclasses import Field, fields, is_dataclass, replace
 
 from ablato.chat import Message, Tool
 from ablato.prompt.settings.in_prompt import apart_from_settings
@@ -47,6 +47,7 @@ def _plain(value: object) -> object:
         return _plain([value.kind, value.value])
     if isinstance(value, Scenario) and value.logged:
         return value.logged.key
+    value = _wherever_it_stands(value)
     if is_dataclass(value):
         members = ((member, getattr(value, member.name)) for member in fields(value))
         return {member.name: _plain(held) for member, held in members if _is_set(member, held)}
@@ -55,6 +56,13 @@ def _plain(value: object) -> object:
     if isinstance(value, list | tuple):
         return [_plain(each) for each in value]
     return with_unix_endings(value.removeprefix(BOM)) if isinstance(value, str) else value
+
+
+def _wherever_it_stands(value: object) -> object:
+    """A row is the same under any name of its file."""
+    if isinstance(value, Scenario) and value.private_name:
+        return replace(value, name=value.private_name, private_name="")
+    return value
 
 
 def _is_set(member: "Field[object]", value: object) -> bool:
@@ -67,6 +75,7 @@ def _first_release_hash(prompt: Prompt) -> str:
     def plain(value: object) -> object:
         if isinstance(value, Rule):
             return [value.kind, value.value]
+        value = _wherever_it_stands(value)
         if not is_dataclass(value):
             return str(value)
         known = _FIELDS_IN_THE_FIRST_RELEASE.get(type(value), 0)

@@ -8,8 +8,9 @@ from ablato.prompt.formats import format_of
 from ablato.prompt.hashing import setup_hash
 from ablato.prompt.passages import find_quoted_segments, template_of
 from ablato.prompt.segments.building import find_segments
+from ablato.prompt.segments.unclosed import OPENINGS, left_open
 from ablato.prompt.settings.reading import ReadFile, SettingsReader
-from ablato.prompt.templates.dialects import dialect_notes
+from ablato.prompt.templates.dialects import DIALECTS, dialect_notes
 from ablato.prompt.templates.partials import Partials, ReadPartial
 from ablato.prompt.templates.template import Tag
 from ablato.prompt.types import Prompt
@@ -78,6 +79,7 @@ def parse_with_files(
             *reader.problems,
             *scan.problems,
             *partials.problems,
+            *_unclosed(prompt, scan.tags),
             *dialect_notes(dialect, text, body_start),
         ),
         setup=setup_hash(settings, partials.texts),
@@ -88,6 +90,19 @@ def parse_with_files(
 
 def _without_keys(read: ReadPartial) -> ReadPartial:
     return lambda name: (file := read(name)) and replace(file, text=crossed_out(file.text))
+
+
+def _unclosed(prompt: Prompt, tags: Sequence[Tag]) -> Iterator[Problem]:
+    if not OPENINGS.search(prompt.text):
+        return
+    if not (read := prompt.format.read_messages):
+        yield from left_open(prompt.text, prompt.body_start, tags)
+        return
+    for scalar in (x.scalar for x in read(prompt.text, prompt.name)[0] if x.scalar):
+        own_tags = DIALECTS[prompt.dialect].scan(scalar.text, 0).tags
+        for problem in left_open(scalar.text, 0, own_tags):
+            start, end = scalar.span(problem.start, problem.end)
+            yield replace(problem, start=start, end=end)
 
 
 def _prefill_start(prompt: Prompt, tags: Sequence[Tag]) -> float:

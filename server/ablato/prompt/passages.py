@@ -6,9 +6,12 @@ from dataclasses import dataclass, replace
 from ablato.chat import Role
 from ablato.errors import InputError
 from ablato.prompt.formats.format import QuotedMessage
+from ablato.prompt.literals.literal import StringLiteral
 from ablato.prompt.literals.pieces import with_braces
+from ablato.prompt.literals.steps import ENGINES
 from ablato.prompt.segments.building import find_segments
 from ablato.prompt.templates.dialects import DIALECTS
+from ablato.prompt.templates.source import source_dialect
 from ablato.prompt.templates.template import Dialect, Part, Renderer, Scan, Tag
 from ablato.prompt.types import Prompt, Section, Segment
 from ablato.text.yaml_scalars import Scalar
@@ -23,6 +26,14 @@ class Passage:
     sections: tuple[Section, ...]
 
 
+def dialect_of(prompt: Prompt, scalar: Scalar | None) -> Dialect:
+    """The template language of one quoted message."""
+    if not isinstance(scalar, StringLiteral):
+        return DIALECTS[prompt.dialect]
+    engine = scalar.expression.filling and ENGINES.get(scalar.expression.filling.name)
+    return DIALECTS[engine] if engine else source_dialect(scalar)
+
+
 def template_of(prompt: Prompt) -> Dialect:
     """The prompt's template language, for the file as a whole."""
     inner, read = DIALECTS[prompt.dialect], prompt.format.read_messages
@@ -33,7 +44,7 @@ def template_of(prompt: Prompt) -> Dialect:
         messages, problems = read(text, prompt.name)
         tags = []
         for _, scalar in _located(messages):
-            for tag in inner.scan(scalar.text, 0).tags:
+            for tag in dialect_of(prompt, scalar).scan(scalar.text, 0).tags:
                 start, end = scalar.span(tag.start, tag.end)
                 tags.append(replace(tag, start=start, end=end))
         return Scan(tuple(tags), problems)
@@ -43,7 +54,7 @@ def template_of(prompt: Prompt) -> Dialect:
         if problems or not messages:
             raise InputError("the messages cannot be read. Check the file's `messages` list.")
         templates = [
-            (message.role, inner.compile(message.content, partials)) for message in messages
+            (x.role, dialect_of(prompt, x.scalar).compile(x.content, partials)) for x in messages
         ]
         return lambda values: [Part(role, fill(values)[0].text) for role, fill in templates]
 
@@ -54,7 +65,7 @@ def passages(prompt: Prompt) -> Iterator[Passage]:
     """None where the body itself is the prompt."""
     read = prompt.format.read_messages
     for role, scalar in _located(read(prompt.text, prompt.name)[0] if read else ()):
-        tags = (Tag("marker", 0, 0, role), *DIALECTS[prompt.dialect].scan(scalar.text, 0).tags)
+        tags = (Tag("marker", 0, 0, role), *dialect_of(prompt, scalar).scan(scalar.text, 0).tags)
         yield Passage(scalar, *find_segments(scalar.text, 0, tags, prompt.settings))
 
 

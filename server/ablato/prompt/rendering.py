@@ -5,9 +5,8 @@ from functools import lru_cache
 
 from ablato.chat import Message, Role
 from ablato.errors import InputError
-from ablato.prompt.editing import edited_literal, edited_text
-from ablato.prompt.passages import template_of
-from ablato.prompt.templates.dialects import DIALECTS
+from ablato.prompt.editing import text_to_send
+from ablato.prompt.passages import dialect_of, template_of
 from ablato.prompt.templates.partials import missing_message
 from ablato.prompt.templates.template import Part, Renderer, turn_marker
 from ablato.prompt.types import Prompt, Scenario, Variant
@@ -62,9 +61,10 @@ def refuse_errors(prompt: Prompt) -> None:
 @lru_cache(maxsize=512)
 def _renderer(key: _ByIdentity, variant: Variant) -> Renderer:
     prompt = key.prompt.with_safe_text()
-    if (literal := edited_literal(prompt, variant)) is not None:
-        return DIALECTS[prompt.dialect].compile(literal, {})
-    body = edited_text(prompt, variant)[prompt.body_start :]
+    body = text_to_send(prompt, variant)[prompt.body_start :]
+    if prompt.dialect == "source" and (read := prompt.format.read_messages):
+        [message], _ = read(prompt.text, prompt.name)
+        return dialect_of(prompt, message.scalar).compile(body, {})
     return template_of(prompt).compile(with_unix_endings(body), prompt.partials)
 
 

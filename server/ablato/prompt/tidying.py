@@ -5,22 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from ablato.prompt.editing import (
-    cuts_for,
-    edit_passages,
-    edited_literal,
-    edited_text,
-    spliced,
-    with_own_space,
-)
-from ablato.prompt.literals.pieces import CLOSE, OPEN
+from ablato.errors import InputError
+from ablato.prompt.editing import cuts_for, edit_passages, with_own_space
 from ablato.prompt.parsing import parse
 from ablato.prompt.segments.enclosing import moved_marks
 from ablato.prompt.segments.keeping import holds_kept
 from ablato.prompt.templates.dialects import DIALECTS
+from ablato.prompt.templates.template import Part
 from ablato.prompt.types import Prompt, Section, Variant
-from ablato.text.lines import LINE_BREAK, line_ending, skip_back, starts_line
+from ablato.text.lines import LINE_BREAK, line_ending, skip_back, starts_line, with_unix_endings
 from ablato.text.spans import Span
+from ablato.text.splicing import Edit, spliced
+from ablato.text.yaml_document import as_mapping
 
 _HEADING = re.compile(r"[^\r\n{]*+(?:(?:\r\n|\n|\r)[ \t]*[=-]{3,}[ \t]*)?(?=[\r\n])")
 _ELEMENT = re.compile(r"<[^<>{]*>(.*)</[^<>]*>", re.DOTALL)
@@ -38,7 +34,10 @@ _BARE_NUMBER = re.compile(r"(?<![\w.,:$€£])\d{1,3}\b(?![.,:]\d|\s?[%€]|[ -]
 
 
 def without(prompt: Prompt, removed: frozenset[int]) -> str:
-    """The whole file. All that stays is as it was, but for the numbers of a list."""
+    """The whole file. All that stays is as it was, but for the numbers of a list.
+
+    Raises InputError where a quoted value cannot be written so.
+    """
     return edit_passages(prompt, Variant(removed), partial(_tidied, prompt))
 
 
@@ -48,20 +47,50 @@ def shortened(prompt: Prompt, removed: frozenset[int]) -> Prompt:
     return replace(prompt, text=shorter.text, segments=shorter.segments, sections=shorter.sections)
 
 
-def reworded(prompt: Prompt, position: int, text: str) -> Prompt:
-    """With other words in one segment's place, and the prompt's own settings and partials."""
-    if prompt.dialect == "source" and prompt.variables:
-        names = "|".join(map(re.escape, prompt.variables))
-        own = set(re.findall(f"{OPEN}(.+?){CLOSE}", edited_literal(prompt, Variant()) or ""))
-        text = re.sub(
-            rf"\$?\{{({names})\}}", lambda x: OPEN + x[1] + CLOSE if x[1] in own else x[0], text
-        )
-    edited = edited_text(prompt, Variant(frozenset({position}), ((position, text),)))
-    new = parse(edited, prompt.name)
-    return replace(prompt, text=new.text, segments=new.segments, sections=new.sections)
+def pruned(prompt: Prompt, removed: frozenset[int]) -> str:
+    """`without`, to be written. Raises InputError too if the rest would be read another way."""
+    text = without(prompt, removed)
+    require_same_reading(prompt, text)
+    return text
 
 
-def _tidied(whole: Prompt, prompt: Prompt, variant: Variant) -> str:
+def obstacles(prompt: Prompt, candidates: frozenset[int]) -> dict[int, str]:
+    """Why some of them cannot be cut from the file exactly. The rest can, all together."""
+
+    def obstacle(removed: frozenset[int]) -> str | None:
+        try:
+            pruned(prompt, removed)
+        except InputError as error:
+            return str(error)
+        return None
+
+    found: dict[int, str] = {}
+    if obstacle(candidates):
+        for position in sorted(candidates):
+            if why := obstacle(frozenset(x for x in candidates if x <= position) - found.keys()):
+                found[position] = why
+    return found
+
+
+def require_same_reading(prompt: Prompt, edited: str) -> None:
+    """The header and the template language are told from the text, so an edit may change them."""
+    header, body_start = prompt.format.read_header(edited)
+    if body_start != prompt.body_start:
+        raise InputError("The file would then start with `---`, which opens front matter.")
+    body = edited[body_start:]
+    dialect = prompt.format.choose_dialect(body, as_mapping(header.data))
+    if dialect != prompt.dialect and _filled(prompt, dialect, body) != _filled(
+        prompt, prompt.dialect, body
+    ):
+        raise InputError("The file's braces would then be read as another template language.")
+
+
+def _filled(prompt: Prompt, dialect: str, body: str) -> list[Part]:
+    fill = DIALECTS[dialect].compile(with_unix_endings(body), prompt.partials)
+    return fill(dict.fromkeys(prompt.variables, "x"))
+
+
+def _tidied(whole: Prompt, prompt: Prompt, variant: Variant) -> list[Edit]:
     """`prompt` is `whole`, or one of its messages."""
     cuts = cuts_for(prompt, variant.removed)
     turns = [
@@ -78,7 +107,7 @@ def _tidied(whole: Prompt, prompt: Prompt, variant: Variant) -> str:
     edits += moved_marks(prompt, variant.removed, {})
     numbers = list(_renumbered(prompt, variant.removed))
     changed = {each for start, end, new in numbers for each in (prompt.text[start:end], new)}
-    return spliced(prompt.text, edits if _may_refer_to(whole, changed) else edits + numbers)
+    return edits if may_refer_to(whole, changed) else edits + numbers
 
 
 def _emptied(text: str, section: Section, cuts: list[Span], turns: list[int]) -> Span | None:
@@ -134,7 +163,8 @@ def _leaving_one_gap(prompt: Prompt, cut: Span) -> tuple[int, int, str]:
     return start, end, line_ending(text) * (holds_a_gap and after == end)
 
 
-def _may_refer_to(prompt: Prompt, numbers: set[str]) -> bool:
+def may_refer_to(prompt: Prompt, numbers: set[str]) -> bool:
+    """Whether the prompt or its answers seem to point at items of a list by these numbers."""
     if not numbers:
         return False
     scenarios = prompt.settings.scenarios

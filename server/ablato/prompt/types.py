@@ -14,6 +14,8 @@ from ablato.text.spans import Problem
 Granularity = Literal["sentence", "paragraph", "section"]
 Columns = tuple[tuple[str, str], ...]
 """Our name for each of some columns of a table, and the table's own."""
+Expected = str | Mapping[str, object] | list[object]
+"""A right answer: a text, some fields of a JSON object, or a list of which any one will do."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +76,10 @@ class Scenario:
     history: tuple[Message, ...] = ()
     rules: tuple[Rule, ...] = ()
     logged: LoggedTurn | None = None
-    expected: str | Mapping[str, object] | None = field(default=None, hash=False)
-    """The right answer: a whole reply, or some fields of a JSON one."""
+    expected: Expected | None = field(default=None, hash=False)
+    private_name: str = ""
+    """Of a row that is named by its place, as it may hold a customer's words: the name that its
+    text gives it. Hashes and samples rest on this. It is never shown or stored."""
 
     @property
     def latest_input(self) -> str:
@@ -109,6 +113,8 @@ class Settings:
     """The one that the prompt declares for its own host."""
     threads: tuple[str, ...] = ()
     """The variables that stand for the earlier turns."""
+    answer: str | None = None
+    """The part of a reply that `expected` is held against: a pattern, or a JSON path."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import prod
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from regex import Match
 
 _TIMEOUT_SECONDS = 0.5
 _SLOW_SECONDS = 0.1
@@ -60,10 +63,14 @@ def _copies(pattern: str) -> int:
 
 
 def search(pattern: str, text: str) -> bool:
+    return bool(first_match(pattern, text))
+
+
+def first_match(pattern: str, text: str) -> "Match[str] | None":
     import regex
 
     with _patience(pattern):
-        return bool(regex.search(pattern, text, timeout=_TIMEOUT_SECONDS))
+        return regex.search(pattern, text, timeout=_TIMEOUT_SECONDS)
 
 
 def check_schema_patterns(schema: dict[str, Any]) -> None:

@@ -2,10 +2,12 @@
 
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from ablato.text.lines import LINE_BREAK
+from ablato.text.lines import LINE_BREAK, line_ending
 from ablato.text.spans import Span
+from ablato.text.splicing import Edit, origins
 
 _PROPERTIES = re.compile(r"(?:[&!]\S*+\s++)*+")
 _ESCAPE = r"\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|.)"
@@ -13,6 +15,11 @@ _CHARACTER = {'"': re.compile(rf"{_ESCAPE}|\S", re.DOTALL), "'": re.compile(r"''
 _VISIBLE = re.compile(r"\S")
 _INDENT = re.compile(r"(?<![^\r\n]) *+(?=[^ \r\n])")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+_WORD = re.compile(r"\w+|.", re.DOTALL)
+_TOKEN = re.compile(r"\s+|\S")
+_NOT_PLAIN = re.compile(r"""^[-?:,\[\]{}#&*!|>'"%@`\s]|:(?!\S)|\s#|\s\Z|^\S*\Z""")
+_NEEDS_ESCAPES = re.compile(r"[ \t]\n|\n[ \t]|[\0-\x08\x0b-\x1f]|" + _UNPRINTABLE.pattern)
+_IN_BRACKETS = re.compile(r"\s*[,\]}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +30,8 @@ class Scalar:
     end: int
     places: dict[int, Span] | None = None
     """Where each visible character of a value stands. A block needs none."""
+    source: str = field(default="", repr=False)
+    """The whole file."""
 
     def span(self, start: int, end: int) -> Span:
         """From a span of `text`, less white space at its ends, to the span in the file."""
@@ -32,11 +41,54 @@ class Scalar:
         first, last = end - len(inside.lstrip()), start + len(inside.rstrip()) - 1
         return self.places[first][0], self.places[last][1]
 
-    def written(self, edited: str) -> str:
-        """What takes the scalar's place in the file once its text is edited."""
-        if self.places is not None:
-            quoted = json.dumps(edited, ensure_ascii=False)
-            return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", quoted)
+    def holds(self, edited: str, value: str) -> bool:
+        """Whether the value that is read back is the edited text. A block folds its own lines."""
+        return edited.split() == value.split() if self.places is None else edited == value
+
+    def written(self, edited: str, edits: Sequence[Edit] = ()) -> str:
+        """What takes the scalar's place in the file once its text is edited.
+
+        `edits` are those that made `edited`. They tell which of two equal words stays.
+        """
+        if self.places is None:
+            return self._as_block(edited)
+        was = quote = self.source[self.start] if self.source[self.start] in _CHARACTER else ""
+        in_brackets = _IN_BRACKETS.match(self.source, self.end) and re.search(r"[,\[\]{}]", edited)
+        if _NEEDS_ESCAPES.search(edited) or (
+            not was and (_NOT_PLAIN.search(edited) or in_brackets)
+        ):
+            quote = '"'
+        came_from: list[int | None] = []
+        for start, end, new in origins(self.text, edits or [(0, len(self.text), edited)], _WORD):
+            came_from += range(start, end) if new is None else [None] * len(new)
+        typed, parts = self._typed(len(was)), []
+        for token in _TOKEN.finditer(edited):
+            old, own = typed.get(came_from[token.start()], ("", ""))
+            stays = old == token[0] and (quote == was or own.isspace())
+            parts.append(own if stays else self._spelled(token[0], quote))
+        return quote + "".join(parts) + quote
+
+    def _typed(self, quote_width: int) -> dict[int | None, tuple[str, str]]:
+        """Each visible character and each run of white space, by offset, and how it is typed."""
+        assert self.places
+        typed: dict[int | None, tuple[str, str]] = {}
+        position, closing = self.start + quote_width, (self.end - quote_width, 0)
+        for token in _TOKEN.finditer(self.text):
+            place = self.places.get(token.start())
+            end = place[1] if place else self.places.get(token.end(), closing)[0]
+            typed[token.start()], position = (token[0], self.source[position:end]), end
+        return typed
+
+    def _spelled(self, text: str, quote: str) -> str:
+        if quote == '"':
+            escaped = json.dumps(text, ensure_ascii=False)[1:-1]
+            return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", escaped)
+        if "\n" in text:  # Of the breaks in a row, the first only folds.
+            column = len(LINE_BREAK.split(self.source[: self.start])[-1])
+            return line_ending(self.source) * (text.count("\n") + 1) + " " * column
+        return 2 * text if text == quote else text
+
+    def _as_block(self, edited: str) -> str:
         indents: list[str] = _INDENT.findall(self.text)
         margin = min(indents)
         edited = _INDENT.sub(lambda match: max(match[0], margin), edited)
@@ -66,7 +118,7 @@ def locate(text: str, span: Span, value: str) -> Scalar | None:
     visible = [match.start() for match in _VISIBLE.finditer(value)]
     if len(spans) != len(visible):
         return None
-    return Scalar(value, start, end, dict(zip(visible, spans, strict=True)))
+    return Scalar(value, start, end, dict(zip(visible, spans, strict=True)), text)
 
 
 def _is_escaped_space(written: str) -> bool:

@@ -4,8 +4,11 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ablato.prompt.formats import PATTERNS
+from ablato.errors import InputError
+from ablato.prompt.formats import PATTERNS, data, format_of
 from ablato.prompt.formats.format import matches
+from ablato.workspace.boundary import check_link
+from ablato.workspace.files import read_text
 from ablato.workspace.records import recorded_prompt
 
 _SKIPPED = frozenset({".git", "node_modules", ".venv", "site-packages"})
@@ -29,8 +32,19 @@ def prompt_files(
             yield recorded
         elif path.name.endswith("ablato.yaml"):
             continue
-        elif is_listed or matches(path.absolute().as_posix(), PATTERNS):
+        elif matches(path.absolute().as_posix(), PATTERNS) or (is_listed and not _is_data(path)):
             yield path
+
+
+def _is_data(path: Path) -> bool:
+    """A pattern such as `prompts/*` also matches the settings, scenarios and tools there."""
+    if format_of(path.name) is not data.FORMAT:
+        return False
+    try:
+        check_link(path)
+        return format_of(path.name, read_text(path)) is data.FORMAT
+    except InputError:  # Such as a log that is far longer than any prompt.
+        return True
 
 
 def files_under(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:

@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -18,10 +17,14 @@ from ablato.workspace.boundary import check_link
 
 _MOST_BYTES = 4 * MOST_CHARACTERS + len(codecs.BOM_UTF32)
 
-# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 _SAMPLE_BYTES = 2**20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp874", "cp932", "gb18030", "cp949", "big5hkscs", *(f"cp{n}" for n in range(1250, 1258))),
+)
+"""Unicode, and the code pages that Windows saves in."""
+_NEARLY_AS_LIKELY = 2 / 3
+_CURE = "Save it as UTF-8 text."
 _buffers: ContextVar[Mapping[Path, str] | None] = ContextVar("buffers", default=None)
 
 
@@ -44,15 +47,17 @@ def read_text(path: Path) -> str:
 
 def write_text(path: Path, text: str, like: Path | None = None) -> None:
     """All or nothing, in the encoding of `like`, else in the file's own, else in UTF-8."""
-    mark, encoding = "", "utf-8"
+    model, former, encoding = like or path, None, "utf-8"
     with suppress(InputError, OSError):
-        if (like or path).is_file():
-            former, encoding = _decode(like or path)
-            mark = BOM * former.startswith(BOM)
+        if model.is_file():
+            former, encoding = _decode(model)
     try:
-        write_bytes(path, (mark + text.removeprefix(BOM)).encode(encoding))
+        data = text.removeprefix(BOM).encode(encoding)
     except UnicodeEncodeError:
         raise InputError(f"{path} is in {encoding}, which lacks a character. Use UTF-8.") from None
+    if former is not None and former.encode(encoding) != model.read_bytes():
+        raise InputError(f"{model} cannot be written back in {encoding} as it is. {_CURE}")
+    write_bytes(path, data)
 
 
 def write_bytes(path: Path, data: bytes) -> None:
@@ -88,7 +93,7 @@ def encoding_of(path: Path) -> str:
 
 
 def _decode(path: Path) -> tuple[str, str]:
-    """The text with any byte-order mark, and its encoding."""
+    """The text, and its encoding."""
     data = _first_bytes(path, _MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
         raise _too_long(path)
@@ -112,24 +117,33 @@ def _first_bytes(path: Path, size: int) -> bytes:
 
 
 def _encoding(path: Path, data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    """Raises InputError rather than choose between two readings."""
+    from chardet import detect_all
 
-    # Likeliest first. But the library can take one short line of UTF-8 for something else.
-    candidates = from_bytes(data, cp_isolation=_ENCODINGS)
-    found = min(candidates, key=lambda match: match.encoding != "utf_8", default=None)
-    if found is None or _is_binary(str(found)):
-        raise InputError(f"{path} is not a text file, or not in Unicode. Save it as UTF-8 text.")
-    return "utf_8" if found.encoding == "ascii" else found.encoding
+    found = detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=_MOST_BYTES,
+        compat_names=False,
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
+    )
+    least = _NEARLY_AS_LIKELY * found[0]["confidence"]
+    readings: dict[str, str] = {}
+    for match in found:
+        if (encoding := match["encoding"]) and match["confidence"] >= least:
+            with suppress(UnicodeDecodeError):
+                readings.setdefault(data.decode(encoding), encoding)
+    if not readings:
+        raise InputError(f"{path} is not a text file, or its encoding is unknown. {_CURE}")
+    (text, encoding), *others = readings.items()
+    if others:
+        raise InputError(f"{path} could be in {encoding} or in {others[0][1]}. {_CURE}")
+    return "utf-8" if text.isascii() and len(text) == len(data) else encoding
 
 
 def _too_long(path: Path) -> InputError:
     return InputError(f"{path} is over the limit of {MOST_CHARACTERS:,} characters. Split it.")
-
-
-def _is_binary(text: str) -> bool:
-    """A stray control character, as pasted from a terminal, does not make it so."""
-    sample = text[:4096]
-    return "\x00" in text or len(_CONTROL.findall(sample)) > max(2, len(sample) / 50)
 
 
 def require_writable(path: Path) -> None:

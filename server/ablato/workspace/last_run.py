@@ -57,10 +57,12 @@ def start_from_last_run(
 
 
 def _mismatch(run: RunResult, prompt: Prompt, model: str, design: Design) -> str | None:
+    private = {scenario.private_name for scenario in prompt.settings.scenarios}
     obstacles = {
         "it is from an older method": run.is_from_older_method,
         f"it was on {run.model}": run.model != model,
         "the scenarios or settings have changed": not has_setup(prompt, run.setup),
+        "it names rows by their text": not private.isdisjoint(run.scenarios),
         "it was less thorough": run.method != design.method
         or run.thorough < design.thorough
         or run.drafts < design.drafts,

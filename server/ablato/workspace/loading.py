@@ -14,7 +14,7 @@ from ablato.models.providers.local.source import is_written_as_path, path_named
 from ablato.prompt import Prompt, parse_with_files
 from ablato.prompt.formats import format_of
 from ablato.prompt.formats.source_code import address_of, expressions_in, likely_prompts
-from ablato.prompt.literals.literal import Expression
+from ablato.prompt.literals.expressions import Expression
 from ablato.prompt.scenarios.logs import Log
 from ablato.prompt.scenarios.reading import SUFFIXES
 from ablato.prompt.settings.reading import WORKSPACE_FILE

@@ -27,34 +27,57 @@ def log_at(path: Path, variables: Collection[str]) -> Log | None:
 
 @lru_cache(maxsize=4)  # The editor asks after every keystroke.
 def _read(path: Path, encoding: str, variables: tuple[str, ...], _stamp: object) -> Log | None:
-    if not is_log(_records(path, encoding), variables):
-        return None
-    return read_log(path.name, _records(path, encoding))
+    try:
+        if not is_log(_records(path, encoding), variables):
+            return None
+        return read_log(path.name, _records(path, encoding))
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not all in {encoding}. Save it as UTF-8 text.") from None
 
 
 def _records(path: Path, encoding: str) -> Iterator[Record]:
-    with path.open(encoding=encoding, errors="replace") as file:
-        if path.suffix.lower() == ".json":
-            yield from enumerate(_values(file.read().removeprefix(BOM)), 1)
-            return
+    if path.suffix.lower() == ".json":
+        yield from enumerate(_values(path, path.read_text(encoding).removeprefix(BOM)), 1)
+        return
+    # A line with a damaged character is a broken one: it cannot be encoded again.
+    with path.open(encoding=encoding, errors="surrogateescape") as file:
         for number, line in enumerate(file, 1):
             text = line.removeprefix(BOM).strip().removesuffix(",")
             if text not in ("", "]") and (number, text) != (1, "["):
                 try:
-                    yield number, json.loads(text)
+                    yield number, json.loads(text.encode())
                 except (ValueError, RecursionError):
                     yield number, None
 
 
-def _values(text: str) -> Iterator[object]:
-    """The members of a list, or values that follow one another."""
-    position = opening.end() if (opening := _WRAPPED.match(text)) else 0
-    while gap := _BETWEEN_RECORDS.match(text, position):
-        if text[gap.end() : gap.end() + 1] in ("", "]"):
-            return
+def _values(path: Path, text: str) -> Iterator[object]:
+    """The members of a list, or values that follow one another.
+
+    Raises InputError at a fault, since nothing tells where the next record starts.
+    """
+    opening = found[0] if (found := _WRAPPED.match(text)) else ""
+    position, count = len(opening), 0
+    while (gap := _BETWEEN_RECORDS.match(text, position)) and gap.end() < len(text):
+        position = gap.end()
         try:
-            value, position = json.JSONDecoder().raw_decode(text, gap.end())
-        except (ValueError, RecursionError):
-            yield None
-            return
+            if opening and text[position] == "]":
+                break
+            value, position = json.JSONDecoder().raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            raise _broken(path, text, getattr(error, "pos", position), count + 1) from None
+        count += 1
         yield value
+    else:
+        return
+    try:
+        json.loads(opening + text[position:])  # No record may stand after the list's end.
+    except (ValueError, RecursionError):
+        raise _broken(path, text, position, count + 1) from None
+
+
+def _broken(path: Path, text: str, position: int, record: int) -> InputError:
+    line = text.count("\n", 0, position) + 1
+    return InputError(
+        f"{path}:{line}: This is not valid JSON, so nothing from record {record:,} on can be read. "
+        "Check its commas, quotes and brackets."
+    )

@@ -41,7 +41,7 @@ def read_record(path: Path) -> RunResult | None:
 
 
 def placed_in(prompt: Prompt, run: RunResult) -> RunResult:
-    """A record holds no copy of its prompt. If this is the one that was measured, it gets it."""
+    """A record holds no copy of its file. If this is the one that was measured, it gets it."""
     texts = [as_recorded(segment.text) for segment in prompt.segments]
     if run.setup != digest(prompt) or texts != [result.text for result in run.segments]:
         return run

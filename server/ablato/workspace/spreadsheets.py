@@ -4,15 +4,16 @@ import csv
 import io
 import warnings
 from collections.abc import Iterable
-from datetime import datetime, time
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from ablato.errors import InputError
 from ablato.prompt.scenarios.columns import KNOWN_COLUMNS
 from ablato.text.spans import MOST_CHARACTERS
 from ablato.text.tables import column_key
+from ablato.workspace.cells import as_shown
 
 _MOST_UNPACKED_BYTES = 20_000_000
 _MOST_ROWS = 1_048_576
@@ -60,27 +61,20 @@ def _sheets(path: Path, _stamp: object) -> dict[str, str]:
         for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
             sheet.reset_dimensions()  # Some programs state a wrong size.
             if sheet.sheet_state == "visible":
-                sheets[sheet.title] = _as_csv(path, sheet.iter_rows(values_only=True))
+                sheets[sheet.title] = _as_csv(path, sheet.iter_rows())
     return {name: text for name, text in sheets.items() if text.strip()}
 
 
-def _as_csv(path: Path, rows: Iterable[tuple[object, ...]]) -> str:
+def _as_csv(path: Path, rows: Iterable[tuple[Any, ...]]) -> str:
     stream, cells = io.StringIO(), 0
     writer = csv.writer(stream, quoting=csv.QUOTE_ALL, lineterminator="\n")
     for row in islice(rows, _MOST_ROWS):
-        writer.writerow(map(_as_shown, row if any(x is not None for x in row) else ()))
+        is_filled = any(cell.value is not None for cell in row)
+        writer.writerow(as_shown(cell.value, cell.number_format) for cell in row if is_filled)
         cells += len(row)
-        if cells > _MOST_CELLS or (any(row) and stream.tell() > MOST_CHARACTERS):
+        if cells > _MOST_CELLS or (is_filled and stream.tell() > MOST_CHARACTERS):
             raise _too_large(path, f"{MOST_CHARACTERS:,} characters")
     return stream.getvalue().rstrip("\n")
-
-
-def _as_shown(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, datetime) and value.time() == time():
-        return str(value.date())
-    return "" if value is None else str(value).replace("_x000D_", "")
 
 
 def _has_header(table: str, variables: tuple[str, ...]) -> bool:

@@ -25,11 +25,10 @@ async def place_of_the_error(editor, uri):
     ("text", "line", "instead"),
     [
         (SHOP, LIMIT, ""),
-        (SHOP, LIMIT, "Answer in a few words.\n"),
         (SHOP.replace(LIMIT, "") + f"\n# Rules\n- {LIMIT}- Smile.\n", f"- {LIMIT}", ""),
         (SHOP.replace(LIMIT, "") + LIMIT, LIMIT, ""),
     ],
-    ids=["first", "reworded", "item", "last"],
+    ids=["first", "item", "last"],
 )
 async def test_a_needed_line_is_put_back_as_it_was(editor, provider, text, line, instead):
     uri = await saved(editor, provider, text)

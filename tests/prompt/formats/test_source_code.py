@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ablato.prompt import Scenario, Variant, parse, render
-from ablato.prompt.tidying import reworded, without
+from ablato.prompt.rewording import reworded
+from ablato.prompt.tidying import without
 from ablato.tracking import is_stale
 from ablato.workspace.loading import load_prompt, named_prompt
 from tests.present.runs import made_up_run
@@ -123,7 +124,7 @@ def test_any_removal_leaves_the_rest_of_the_file_byte_for_byte(sentences, gap, s
     [
         ("a.py::S", 'S = "\\n".join(["A.", "B."])', "Code assembles S"),
         ("a.py::S", 'S = "A."\nS += "B."', "Code assembles S"),
-        ("a.py::S", 'S = "A %s." % x', "Code assembles S"),
+        ("a.py::S", 'S = "A {x}.".format().format()', "Code assembles S"),
         ("a.ts::S", 'const S = a ? "A." : "B.";', "Code assembles S"),
         ("a.py::S", "S = (", "does not parse"),
         ("a.py::T", 'S = "A."', "No string is named T"),

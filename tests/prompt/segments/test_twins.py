@@ -58,4 +58,4 @@ def test_a_twin_that_says_something_of_its_own_stays(keeper, twin):
 )
 def test_pruning_keeps_each_twin_that_says_more(items, going):
     prompt = parse("".join(f"- {item}\n" for item in items))
-    assert removable(made_up_run(prompt, twin_of(1), twin_of(0)), kept=()) == going
+    assert removable(made_up_run(prompt, twin_of(1), twin_of(0)), prompt) == going

@@ -1,77 +1,110 @@
 """The gate: text that a saved run found to be needed must stay until a new run is saved."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from ablato.lint.issue import Check, Issue, Subject
-from ablato.lint.lost_text import lost, sentences
-from ablato.lint.putting_back import putting_back
+from ablato.lint.drift import Drift, Move
+from ablato.lint.issue import Check, Fix, Issue
+from ablato.lint.putting_back import put_back
 from ablato.prompt import Prompt
-from ablato.prompt.hashing import digest, scenarios_hash
-from ablato.results import RunResult, SegmentResult
+from ablato.prompt.body import Body
+from ablato.prompt.hashing import scenarios_hash
+from ablato.prompt.passages import template_of
+from ablato.prompt.places import Place, outline_of, places_of
+from ablato.results import RunResult
 from ablato.text.lines import LineIndex
 from ablato.text.spans import Problem, Span
 
-_NEEDED = ("critical", "high", "contextual")
 _QUOTED_WIDTH = 160
 _LEAST_LIKENESS = 0.3
 _CURE = "or measure again with `ablato run --save` and commit the record."
 
 
-def _needed_segments(subject: Subject) -> Iterator[Issue]:
-    run = subject.recorded
-    if not run or not (gone := _lost(subject.prompt, run, _NEEDED)):
-        return
-    places = _Places(subject.prompt, run)
-    for index in sorted(gone):
-        segment = run.segments[index]
+def _needed_segments(drift: Drift) -> Iterator[Issue]:
+    for index in sorted(drift.needed):
+        result = drift.run.segments[index]
+        if index in drift.gone:
+            change = "was removed or reworded"
+        elif index in drift.moved:
+            change = _described(drift.moved[index])
+        else:
+            continue
         message = (
-            f"{_quoted(segment)} was removed or reworded, and the saved run found it "
-            f"{segment.verdict}. Put it back, {_CURE}"
+            f"{_quoted(result.text)} {change}, and the saved run found it {result.verdict}. "
+            f"Put it back, {_CURE}"
         )
-        span = places.of(segment)
-        fix = putting_back(subject.prompt, run, index, span)
-        yield Issue(Problem(NEEDED_SEGMENT.code, "error", message, *span), fix=fix)
+        problem = Problem(NEEDED_SEGMENT.code, "error", message, *_span(drift, index))
+        yield Issue(problem, fix=_fix(drift, index))
 
 
-def _lost_twins(subject: Subject) -> Iterator[Issue]:
-    run = subject.recorded
-    if not run or not (gone := _lost(subject.prompt, run, ("redundant",))):
-        return
-    places = _Places(subject.prompt, run)
-    reported: set[int] = set()
-    for index in sorted(gone):
-        segment = run.segments[index]
-        if index not in reported and gone.issuperset(segment.partners):
-            reported.update(segment.partners)
+def _lost_twins(drift: Drift) -> Iterator[Issue]:
+    lost, reported = drift.gone | drift.moved.keys(), set[int]()
+    for index in sorted(lost):
+        result = drift.run.segments[index]
+        if result.verdict == "redundant" and index not in reported and lost >= {*result.partners}:
+            reported.update(result.partners)
             message = (
-                f"{_quoted(segment)} and each of its twins were removed or reworded, and the "
-                f"saved run found that one must stay. Put one back, {_CURE}"
+                f"{_quoted(result.text)} and each of its twins were removed, reworded or moved, "
+                f"and the saved run found that one must stay. Put one back, {_CURE}"
             )
-            span = places.of(segment)
-            fix = putting_back(subject.prompt, run, index, span)
-            yield Issue(Problem(LOST_TWINS.code, "warning", message, *span), fix=fix)
+            problem = Problem(LOST_TWINS.code, "warning", message, *_span(drift, index))
+            yield Issue(problem, fix=_fix(drift, index))
 
 
-def _added_segments(subject: Subject) -> Iterator[Issue]:
-    run, prompt = subject.recorded, subject.prompt
-    if not run:
+def _changed_partials(drift: Drift) -> Iterator[Issue]:
+    prompt, body = drift.prompt, drift.run.body
+    if body:
+        now, then_uses, uses = dict(drift.body.partials), _uses(body), _uses(drift.body)
+        changes = {
+            name: "is not included where it was" if now.get(name) == words else "was changed"
+            for name, words in body.partials
+            if now.get(name) != words or not then_uses.get(name, set()) <= uses.get(name, set())
+        } | {
+            name: "is missing or no longer included" for name, _ in body.partials if name not in now
+        }
+    elif _is_changed_between_segments(drift):
+        blank = [name for name, text in prompt.partials.items() if not text.strip()]
+        changes = dict.fromkeys(blank, "is empty")
+    else:
         return
-    # Text that was only wrapped anew is cut into other sentences, and is not new.
-    known = " ".join(part for segment in run.segments for part in sentences(segment.text))
-    places = _Places(prompt, run)
-    reported = {places.of(run.segments[index]) for index in _lost(prompt, run, _NEEDED)}
-    message = "The saved run never saw this text, which may undo a needed line. Measure again "
-    for segment in prompt.segments:
-        span = segment.start, segment.end
-        if span not in reported and not all(part in known for part in sentences(segment.text)):
-            text = message + "with `ablato run --save`, and commit the record."
-            yield Issue(Problem(ADDED_SEGMENT.code, "warning", text, *span))
+    for name, change in changes.items():
+        message = (
+            f"The partial '{name}' {change}, so what was measured is no longer what is sent. "
+            f"Restore it, {_CURE}"
+        )
+        yield Issue(Problem(CHANGED_PARTIAL.code, "error", message, *_tag_of(prompt, name)))
 
 
-def _stale_record(subject: Subject) -> Iterator[Issue]:
-    run, prompt = subject.recorded, subject.prompt
-    if not run or run.setup == digest(prompt):
+def _added_segments(drift: Drift) -> Iterator[Issue]:
+    prompt = drift.prompt
+    reported = {_span(drift, index) for index in drift.gone & drift.needed}
+    spans = [(prompt.segments[at].start, prompt.segments[at].end) for at in drift.added]
+    if drift.run.body:
+        names = dict(drift.body.partials).keys() - dict(drift.run.body.partials).keys()
+        spans += [_tag_of(prompt, name) for name in sorted(names)]
+    message = (
+        "The saved run never saw this text, which may undo a needed line. "
+        "Measure again with `ablato run --save`, and commit the record."
+    )
+    for span in spans:
+        if span not in reported:
+            yield Issue(Problem(ADDED_SEGMENT.code, "warning", message, *span))
+
+
+def _stale_record(drift: Drift) -> Iterator[Issue]:
+    if changed := _other_setup(drift.run, drift.prompt):
+        message = f"The saved run was {' and '.join(changed)}. Save a new one: `ablato run --save`."
+    elif not drift.run.body and _is_changed_between_segments(drift) and _is_framed(drift):
+        message = (
+            "A heading, tag, partial or setting, or only the layout, has changed, and the saved "
+            "record is too old to tell which. Save a new one: `ablato run --save`."
+        )
+    else:
         return
+    yield Issue(Problem(STALE_RECORD.code, "warning", message, 0, 0))
+
+
+def _other_setup(run: RunResult, prompt: Prompt) -> list[str]:
     model, names = prompt.settings.model, tuple(x.name for x in prompt.settings.scenarios)
     changed = []
     if model and model.rpartition("/")[2] != run.model.rpartition("/")[2]:
@@ -82,58 +115,95 @@ def _stale_record(subject: Subject) -> Iterator[Issue]:
         else names != run.scenarios
     ):
         changed.append("with other scenarios")
-    if changed:
-        message = f"The saved run was {' and '.join(changed)}. Save a new one: `ablato run --save`."
-        yield Issue(Problem(STALE_RECORD.code, "warning", message, 0, 0))
+    return changed
 
 
-def _lost(prompt: Prompt, run: RunResult, verdicts: Sequence[str]) -> set[int]:
-    wanted = {index for index, result in enumerate(run.segments) if result.verdict in verdicts}
-    return lost([result.text for result in run.segments], wanted, prompt) if wanted else set()
+def _is_changed_between_segments(drift: Drift) -> bool:
+    """Whether nothing that the record names accounts for the change of the digest."""
+    is_reordered = list(drift.positions.values()) != sorted(drift.positions.values())
+    is_edited = drift.gone or drift.added or drift.moved or is_reordered
+    return not (is_edited or _other_setup(drift.run, drift.prompt))
 
 
-def _quoted(segment: SegmentResult) -> str:
-    line = " ".join(segment.text.split())
+def _is_framed(drift: Drift) -> bool:
+    """Whether such a change can have touched a partial, or the place of a needed segment."""
+    places = places_of(drift.prompt)
+    needed = (places[drift.positions[index]] for index in drift.needed)
+    return bool(drift.prompt.partials) or any(x.headings or x.conditions for x in needed)
+
+
+def _uses(body: Body) -> dict[str, set[Place]]:
+    """The places at which each partial is included."""
+    uses: dict[str, set[Place]] = {}
+    for part in body.parts:
+        outline = outline_of(part, body.dialect)
+        for tag in outline.tags:
+            if tag.partial:
+                uses.setdefault(tag.partial, set()).add(outline.place(tag.start))
+    return uses
+
+
+def _tag_of(prompt: Prompt, name: str) -> Span:
+    tags = template_of(prompt).scan(prompt.text, prompt.body_start).tags
+    return next(((x.start, x.end) for x in tags if x.partial == name), (prompt.body_start,) * 2)
+
+
+def _fix(drift: Drift, index: int) -> Fix | None:
+    """A segment that only moved gets none, as it would then stand twice."""
+    is_gone = index in drift.gone
+    return Fix("Put the line back", partial(put_back, drift, index)) if is_gone else None
+
+
+def _described(move: Move) -> str:
+    then, now = move.then, move.now
+    if then.role != now.role:
+        return f"is now in a message of the {now.role}, not of the {then.role}"
+    above = ((x.conditions, x.headings, x.lead_ins) for x in (then, now))
+    old, new = next(pair for pair in zip(*above, strict=True) if pair[0] != pair[1])
+    lost, gained = (
+        " > ".join(_quoted(label) for label in one if label not in other)
+        for one, other in ((old, new), (new, old))
+    )
+    if gained:
+        return f"now stands under {gained}" + f", not {lost}" * bool(lost)
+    return f"no longer stands under {lost}" if lost else "now stands in another place"
+
+
+def _quoted(text: str) -> str:
+    line = " ".join(text.split())
     return f"“{line[:_QUOTED_WIDTH]}{'…' * (len(line) > _QUOTED_WIDTH)}”"
 
 
-class _Places:
-    """Where to report a lost segment: on its new wording, or else where it stood."""
-
-    def __init__(self, prompt: Prompt, run: RunResult) -> None:
-        known = {sentence for segment in run.segments for sentence in sentences(segment.text)}
-        self._new = [
-            (_words(segment.text), (segment.start, segment.end))
-            for segment in prompt.segments
-            if not known.issuperset(sentences(segment.text))
-        ]
-        self._prompt = prompt
-        self._then, self._now = LineIndex(run.prompt_text), LineIndex(prompt.text)
-
-    def of(self, segment: SegmentResult) -> Span:
-        words = _words(segment.text)
-        alike = [(len(words & new) / len(words | new), span) for new, span in self._new]
-        likeness, span = max(alike, default=(0.0, (0, 0)))
-        if likeness >= _LEAST_LIKENESS:
-            return span
-        line, starts = (
-            self._then.line(segment.start),
-            [segment.start for segment in self._prompt.segments],
-        )
-        last = starts[-1] if starts else self._prompt.body_start
-        start = next((start for start in starts if self._now.line(start) >= line), last)
-        return start, start
+def _span(drift: Drift, index: int) -> Span:
+    """Where to report a segment: where it is, on its new wording, or else where it stood."""
+    prompt, result = drift.prompt, drift.run.segments[index]
+    if move := drift.moved.get(index):
+        return prompt.segments[move.position].start, prompt.segments[move.position].end
+    words = _words(result.text)
+    new = ((_words(prompt.segments[at].text), prompt.segments[at]) for at in drift.added)
+    alike = [(len(words & own) / len(words | own), (x.start, x.end)) for own, x in new]
+    likeness, span = max(alike, default=(0.0, (0, 0)))
+    if likeness >= _LEAST_LIKENESS:
+        return span
+    line, lines = LineIndex(drift.run.prompt_text).line(result.start), LineIndex(prompt.text)
+    starts = [segment.start for segment in prompt.segments] or [prompt.body_start]
+    start = next((start for start in starts if lines.line(start) >= line), starts[-1])
+    return start, start
 
 
 def _words(text: str) -> set[str]:
     return {word.strip(".,;:!?") for word in text.casefold().split()}
 
 
-NEEDED_SEGMENT = Check("needed-segment", _needed_segments)
-ADDED_SEGMENT = Check("added-segment", _added_segments)
-STALE_RECORD = Check("stale-record", _stale_record)
-LOST_TWINS = Check("lost-twins", _lost_twins)
+def _check(code: str, find: Callable[[Drift], Iterator[Issue]]) -> Check:
+    return Check(code, lambda subject: find(subject.drift) if subject.drift else iter(()))
 
 
-CODES = {check.code for check in (NEEDED_SEGMENT, ADDED_SEGMENT, STALE_RECORD, LOST_TWINS)}
+NEEDED_SEGMENT = _check("needed-segment", _needed_segments)
+CHANGED_PARTIAL = _check("changed-partial", _changed_partials)
+ADDED_SEGMENT = _check("added-segment", _added_segments)
+STALE_RECORD = _check("stale-record", _stale_record)
+LOST_TWINS = _check("lost-twins", _lost_twins)
+
+CODES = {x.code for x in (NEEDED_SEGMENT, CHANGED_PARTIAL, ADDED_SEGMENT, STALE_RECORD, LOST_TWINS)}
 """A newly saved record ends each of these."""

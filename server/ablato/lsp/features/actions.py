@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from pygls.uris import to_fs_path
 
 from ablato.app.suggest import has_targets
 from ablato.errors import AblatoError
-from ablato.lint import silencing_fix
+from ablato.lint import Fix, silencing_fix
 from ablato.lint.checks import gate
 from ablato.lsp import ADD_SCENARIOS, FIX, PRUNE, REWORD, RUN, SAVE, SUGGEST
 from ablato.lsp.analysis import Analysis
@@ -20,7 +21,7 @@ from ablato.lsp.session import Session
 from ablato.measure.removable import lack_of_evidence, wanted_as
 from ablato.present import markdown, plans
 from ablato.present.verdicts import count
-from ablato.text.replacements import Replacement, replacements
+from ablato.text.replacements import replacements
 from ablato.text.spans import Problem
 
 _MOST_ISSUES = 10
@@ -70,8 +71,9 @@ async def fixes_in_other_file(
                 continue
             positions = session.server.positions(problem.file.text)
             start, end = positions.offsets(params.range)
-            if problem.start <= end and start <= problem.end and len(actions) < _MOST_ISSUES:
-                edits = positions.edits(replacements(problem.file.text, fix.fixed_text()))
+            is_touched = problem.start <= end and start <= problem.end
+            if is_touched and len(actions) < _MOST_ISSUES and (text := fix.fixed_text()):
+                edits = positions.edits(replacements(problem.file.text, text))
                 actions[problem] = _quick_fix(fix.title, uri, edits)
     return list(actions.values())
 
@@ -175,19 +177,18 @@ async def _check_fixes(
         if issue.problem.file is None and issue.problem.start <= end and start <= issue.problem.end
     ][:_MOST_ISSUES]
 
-    def work_out() -> dict[tuple[str, tuple[Replacement, ...]], None]:
-        fixes = [issue.fix for issue in touched] + [
-            silencing_fix(prompt, issue.problem) for issue in touched
+    def worked_out(fixes: Iterable[Fix | None]) -> list[types.CodeAction]:
+        texts = dict.fromkeys((fix.title, fix.fixed_text()) for fix in fixes if fix)
+        return [
+            _quick_fix(title, document.uri, positions.edits(replacements(prompt.text, text)))
+            for title, text in texts
+            if text is not None
         ]
-        made = ((fix.title, replacements(prompt.text, fix.fixed_text())) for fix in fixes if fix)
-        return dict.fromkeys(made)
 
-    actions = [
-        _quick_fix(title, document.uri, positions.edits(changes))
-        for title, changes in await asyncio.to_thread(work_out)
-    ]
+    actions = await asyncio.to_thread(worked_out, (issue.fix for issue in touched))
     if any(issue.problem.code in gate.CODES for issue in touched):
         command = _command("Measure, and accept the change", SAVE, document.address)
         accept = types.CodeAction(command.title, types.CodeActionKind.QuickFix, command=command)
-        actions.insert(sum(bool(issue.fix) for issue in touched), accept)
-    return actions
+        actions.append(accept)
+    silencing = (silencing_fix(prompt, issue.problem) for issue in touched)
+    return actions + await asyncio.to_thread(worked_out, silencing)

@@ -37,9 +37,13 @@ class Usual:
     """One scenario's rules and right answer, and what its first controls do."""
 
     def __init__(
-        self, rules: Mapping[int, Rule], controls: Sequence[Reply], expected: object = None
+        self,
+        rules: Mapping[int, Rule],
+        controls: Sequence[Reply],
+        expected: object = None,
+        answer: str | None = None,
     ) -> None:
-        self.rules, self.expected = rules, expected
+        self.rules, self.expected, self.answer = rules, expected, answer
         self._controls = controls
         self._choices: dict[Choices, dict[str, str | None]] = {}
         self._medians: dict[Callable[[Reply], float], float] = {}

@@ -77,6 +77,7 @@ class Observer:
         controls: Sequence[Draw],
         space: Space,
         expected: Mapping[int, object] | None = None,
+        answer: str | None = None,
     ) -> None:
         self._checks, self._space = checks, space
         found = defaultdict(list)
@@ -88,6 +89,7 @@ class Observer:
                 {at: check.rule for at, check in enumerate(checks) if scenario in check.scenarios},
                 [draw.reply for draw in draws],
                 (expected or {}).get(scenario),
+                answer,
             )
             for scenario, draws in self._controls.items()
         }

@@ -4,34 +4,58 @@ Most segments change few answers. So they are all removed together on a large sa
 one by one only on the rows whose answer that turned. The others meet a small sample.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 
+from ablato.chat import Reply
 from ablato.measure import policy
 from ablato.measure.asking import Asker, together
 from ablato.measure.detect import Suspect, Trial
 from ablato.measure.features.distance import MakeSpace
-from ablato.measure.features.right_answers import RIGHT, WRONG, is_right
+from ablato.measure.features.right_answers import RIGHT, WRONG, is_right, why_unscorable
 from ablato.measure.features.words import full_text
 from ablato.measure.inputs.follow_up import Results
 from ablato.measure.inputs.pool import labelled_sample
 from ablato.measure.sampling import NOTHING, SCREEN, Removal, Sampler
 from ablato.measure.statistics import change_interval
 from ablato.measure.verdicts import hurts_accuracy
-from ablato.prompt import Variant
+from ablato.prompt import Scenario, Variant
 from ablato.results import Accuracy, ReplyPair, ScenarioEffect, SegmentResult
 
 _NARROW = ("contextual", "harmful", "untested", "ignored", "inconclusive")
 
 
-async def with_accuracy(pool: Asker, results: Results, make_space: MakeSpace) -> Results:
+async def scorable(asker: Asker, rows: Sequence[Scenario]) -> tuple[Asker, list[str]]:
+    """As it is, or with a note and no expected answers if replies to `rows` cannot be marked."""
+    if all(row.expected is None for row in rows):
+        return asker, []
+    baselines = zip(rows, await asker.on(rows).baselines(), strict=True)
+    note = why_unscorable(asker.prompt.settings, baselines)
+    return (unlabelled(asker), [note]) if note else (asker, [])
+
+
+def unlabelled(asker: Asker) -> Asker:
+    return asker.on(replace(x, expected=None) for x in asker.prompt.settings.scenarios)
+
+
+async def with_accuracy(
+    pool: Asker, results: Results, make_space: MakeSpace
+) -> tuple[Results, list[str]]:
     rows = labelled_sample(pool.prompt, policy.LABELLED_ROWS)
     if not rows or not results:
-        return results
+        return results, []
     narrow = frozenset(index for index, result in results.items() if result.verdict in _NARROW)
-    whole, bare = await together(_marks(pool.on(rows), removal) for removal in (NOTHING, narrow))
+    sides = await together(_replies(pool.on(rows), removal) for removal in (NOTHING, narrow))
+    settings = pool.prompt.settings
+    if note := why_unscorable(settings, zip(rows, sides[0], strict=True)):
+        return {index: replace(x, accuracy=None) for index, x in results.items()}, [note]
+    whole, bare = (
+        {at: is_right(x, rows[at].expected, settings.answer) for at, x in enumerate(side) if x}
+        for side in sides
+    )
     if not (marked := sorted(whole.keys() & bare.keys())):
-        return results
+        return results, []
     base, turned = fmean(whole[at] for at in marked), [x for x in marked if whole[x] != bare[x]]
     room = max(
         policy.LEAST_REPLIES * policy.LABELLED_ROWS // (len(results) + 1), policy.SHARED_SAMPLE
@@ -50,15 +74,11 @@ async def with_accuracy(pool: Asker, results: Results, make_space: MakeSpace) ->
             _measured(sampler, index, results[index], base, weight, size) for index in ordered
         )
         found.update(zip(ordered, updated, strict=True))
-    return found
+    return found, []
 
 
-async def _marks(asker: Asker, removal: Removal) -> dict[int, bool]:
-    scenarios = asker.prompt.settings.scenarios
-    replies = await together(
-        asker.reply(asker.request(Variant(removal), x)) for x in asker.scenarios
-    )
-    return {at: is_right(x, scenarios[at].expected) for at, x in enumerate(replies) if x}
+async def _replies(asker: Asker, removal: Removal) -> list[Reply | None]:
+    return await together(asker.reply(asker.request(Variant(removal), x)) for x in asker.scenarios)
 
 
 async def _measured(

@@ -24,5 +24,6 @@ def labelled_sample(prompt: Prompt, size: int) -> list[Scenario]:
 
 
 def _lot(scenario: Scenario) -> bytes:
-    text = str(scenario.logged.key) if scenario.logged else scenario.name + scenario.latest_input
+    name = scenario.private_name or scenario.name
+    text = str(scenario.logged.key) if scenario.logged else name + scenario.latest_input
     return hashlib.sha256(text.encode(errors="replace")).digest()

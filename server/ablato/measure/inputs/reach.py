@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ablato.measure import policy
 from ablato.measure.inputs.general import is_general, is_neutral
 from ablato.prompt import Prompt, Segment, Variant, render
+from ablato.prompt.places import places_of
 from ablato.results import Reason, RuleEffect
 from ablato.rules.grammar.bans import conditions_in, is_ban
 from ablato.text.lines import has_blank_line
@@ -45,6 +46,13 @@ def why_ignored(segment: Segment, effects: Sequence[RuleEffect]) -> Reason:
     if not rates:
         return "no-effect"
     return "disobeyed" if min(rates) < policy.HALF else "default"
+
+
+def limits_of(prompt: Prompt, position: int) -> set[str]:
+    """The topics, lead-ins and template conditions above it, which may limit it to some inputs."""
+    topics = {text for text in _context(prompt, position) if not is_neutral(text)}
+    is_conditional = prompt.segments[position].conditional
+    return topics.union(places_of(prompt)[position].conditions if is_conditional else ())
 
 
 def _is_narrowed(prompt: Prompt, position: int) -> bool:

@@ -11,27 +11,31 @@ from ablato.measure.compare import compare_versions
 from ablato.measure.features.distance import MakeSpace
 from ablato.measure.inputs.drafts import ask_to_write
 from ablato.prompt.passages import wording
-from ablato.prompt.tidying import reworded
+from ablato.prompt.rewording import fits, reworded, variables_of
 from ablato.results import Wording
 from ablato.text.secrets import masked
 
-_ITEM = re.compile(r"(?m)^\W{0,3}\d[.):]\W*\s([^\n{}]+?)[\s\"”*]*$")
+_ITEM = re.compile(r"(?m)^\W{0,3}\d[.):][^\w{$<%]*\s([^\n]+?)[\s\"”*]*$")
 _SHORTER = 0.75
 """Of the tokens. A smaller saving is no reason to touch a line that works."""
 
 
 async def drafted_wordings(asker: Asker, position: int) -> list[str]:
     text = masked(wording(asker.prompt, position))
+    variables = masked(", ".join(variables_of(asker.prompt, position)))
+    keeping = f"Keep {variables} exactly as written. " if variables else ""
     task = (
         f"Reword this instruction for an AI assistant in {policy.LEAST_REPLIES} ways, so that it "
-        "is shorter or harder to overlook. Keep its meaning and its language. Reply with a "
-        f"numbered list, and nothing else.\n\n{text}"
+        f"is shorter or harder to overlook. Keep its meaning and its language. {keeping}Reply with "
+        f"a numbered list, and nothing else.\n\n{text}"
     )
     reply = await ask_to_write(asker, Message("user", task))
     found = [x.strip('"“') for x in _ITEM.findall(reply.text[:5000] if reply else "")]
     found = found[: -1 if reply and reply.truncated else None]
     usable = (x for x in found if x.isprintable() and x != text and len(x) < 3 * len(text) + 100)
-    return list(dict.fromkeys(usable))[: policy.LEAST_REPLIES]
+    return [x for x in dict.fromkeys(usable) if fits(asker.prompt, position, x)][
+        : policy.LEAST_REPLIES
+    ]
 
 
 async def try_wordings(

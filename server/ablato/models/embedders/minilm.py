@@ -1,6 +1,10 @@
 """A small model that runs on this machine, and finds the inputs that lie nearest to a line."""
 
 import asyncio
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,10 +14,11 @@ from ablato.models.adapter import encodable
 from ablato.models.embedders.embedder import Embedder, Vector
 from ablato.models.events import Loading, OnEvent
 
-_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
+_REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
+_FILES = ("model.safetensors", "tokenizer.json")
 _MOST_TOKENS = 128
-_TEXTS_AT_ONCE = 16
+_TOKENS_AT_ONCE = 512
+_MOST_THREADS = 4
 
 
 async def _fetch(texts: list[str], on_event: OnEvent) -> tuple[list[Vector], int]:
@@ -33,37 +38,46 @@ def _folder(on_event: OnEvent) -> Path:
     cached = [try_to_load_from_cache(_REPOSITORY, file) for file in _FILES]
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[-1])).parent
-    on_event(Loading(f"Fetching {_REPOSITORY} (23 MB, once) from Hugging Face", 0, None))
+    on_event(Loading(f"Fetching {_REPOSITORY} (91 MB, once) from Hugging Face", 0, None))
     return download(_REPOSITORY, _FILES, on_event)
 
 
 @cache
 def _loaded(folder: Path) -> tuple[Any, Any]:
-    import onnxruntime
+    from safetensors.numpy import load_file
     from tokenizers import Tokenizer
 
-    onnxruntime.disable_telemetry_events()
+    from ablato.models.embedders.bert import Bert
+
     tokenizer = Tokenizer.from_file(folder / _FILES[1]).compile()
-    return tokenizer, onnxruntime.InferenceSession(folder / _FILES[0])
+    return tokenizer, Bert(load_file(folder / _FILES[0], backend="pread"), layers=6, heads=12)
 
 
 def _vectors(folder: Path, texts: list[str]) -> list[Vector]:
     import numpy as np
-    from tokenizers import Padding, Truncation
+    from tokenizers import Truncation
 
-    tokenizer, session = _loaded(folder)
-    by_length, found = sorted(texts, key=len), dict[str, Vector]()  # Less padding is faster.
-    for start in range(0, len(texts), _TEXTS_AT_ONCE):
-        batch = by_length[start : start + _TEXTS_AT_ONCE]
-        encoded = tokenizer.encode_batch(
-            list(map(encodable, batch)), padding=Padding(), truncation=Truncation(_MOST_TOKENS)
-        )
-        ids = np.array([text.ids for text in encoded], np.int64)
-        mask = np.array([text.attention_mask for text in encoded], np.int64)
-        given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
-        sums = (session.run(None, given)[0] * mask[..., None]).sum(axis=1)
-        found.update(zip(batch, sums.tolist(), strict=True))
-    return [found[text] for text in texts]
+    tokenizer, model = _loaded(folder)
+    encoded = tokenizer.encode_batch(
+        list(map(encodable, texts)), padding=None, truncation=Truncation(_MOST_TOKENS)
+    )
+    batches, found = list(_batches([len(text.ids) for text in encoded])), dict[int, Vector]()
+    ids = (np.array([encoded[index].ids for index in batch]) for batch in batches)
+    # The command keeps BLAS to one thread, so batches run side by side instead.
+    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+        for batch, vectors in zip(batches, pool.map(model.encode, ids), strict=True):
+            found.update(zip(batch, vectors.tolist(), strict=True))
+    return [found[index] for index in range(len(texts))]
+
+
+def _batches(lengths: list[int]) -> Iterator[list[int]]:
+    """The indices of texts with the same number of tokens, which need no padding."""
+    by_length = defaultdict[int, list[int]](list)
+    for index, length in enumerate(lengths):
+        by_length[length].append(index)
+    for length, indices in by_length.items():
+        size = _TOKENS_AT_ONCE // length
+        yield from (indices[start : start + size] for start in range(0, len(indices), size))
 
 
 EMBEDDER = Embedder("minilm", _REPOSITORY, _fetch, dollars_a_million_tokens=0.0, most_texts=512)

@@ -7,6 +7,7 @@ from ablato.prompt.formats import (
     agents,
     chat_json,
     claude,
+    data,
     dotprompt,
     github,
     jinja,
@@ -26,6 +27,7 @@ FORMATS = (
     source_code.FORMAT,
     jinja.FORMAT,
     vscode.PROMPT,
+    data.FORMAT,
     dotprompt.FORMAT,
 )
 """The first that fits a name reads the file."""

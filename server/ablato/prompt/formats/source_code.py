@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ablato.prompt.formats.format import Format, QuotedMessage, QuotedMessages
-from ablato.prompt.literals.literal import Expression, Language, read_literal
+from ablato.prompt.literals.expressions import Expression, Language
+from ablato.prompt.literals.literal import read_literal
 from ablato.prompt.literals.python import PYTHON
 from ablato.prompt.literals.script import SCRIPT
 from ablato.text.spans import Problem
@@ -50,7 +51,11 @@ def likely_prompts(file: str, text: str) -> list[Expression]:
         is_long = len(re.findall(r"[^\W\d] [^\W\d]", typed)) >= _FEWEST_WORDS
         return bool(is_telling) and is_long and not _NOT_PROSE.match(typed.lstrip("frFR'\"`"))
 
-    return [x for x in expressions_in(file, text) or () if x.operands and is_likely(x)]
+    likely: dict[int, Expression] = {}  # A template has two names.
+    for found in expressions_in(file, text) or ():
+        if found.operands and is_likely(found):
+            likely.setdefault(found.start, found)
+    return list(likely.values())
 
 
 def _language(file: str) -> Language:

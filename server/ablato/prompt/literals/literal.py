@@ -1,122 +1,85 @@
 """A string expression as one text: where each character stands, and how to write an edit back."""
 
 import re
-from collections import Counter
-from collections.abc import Callable
+import textwrap
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, takewhile
-from typing import NamedTuple
+from itertools import count, takewhile
 
-from ablato.prompt.literals.pieces import CLOSE, OPEN, Piece, Unit, read_piece
-from ablato.text.lines import line_ending
-from ablato.text.replacements import word_changes
+from ablato.errors import InputError
+from ablato.prompt.literals.expressions import Expression, Language
+from ablato.prompt.literals.pieces import (
+    CLOSE,
+    OPEN,
+    POSITIONAL,
+    Piece,
+    Unit,
+    read_piece,
+    with_braces,
+)
+from ablato.prompt.literals.retyping import Typing
+from ablato.prompt.literals.steps import FIELDS, is_format_string
+from ablato.text.splicing import Edit
 from ablato.text.yaml_scalars import Scalar
 
 _GAP = re.compile(r"(?:\s|\\|#[^\r\n]*)*+")
-_PLAIN_GAP = re.compile(r"[\s+\\]*")
-_UNIT = re.compile(f"{OPEN}[^{CLOSE}]*{CLOSE}|.", re.DOTALL)
-_WORD = re.compile(rf"{OPEN}[^{CLOSE}]*{CLOSE}|\w+|.", re.DOTALL)
+_PERCENT = r"(?<![\d%])%[-#0+]?\d*(?:\.\d+)?[sdifr](?![^\W\d])"
 
 
-class Operand(NamedTuple):
-    """One of the things that an expression adds up."""
-
-    start: int
-    end: int
-    is_variable: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Expression:
-    name: str
-    start: int
-    end: int
-    operands: tuple[Operand, ...]
-    """None of them where code assembles the value in a way that cannot be read."""
-    is_dedented: bool = False
-    is_raw: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Language:
-    is_python: bool
-    expressions: Callable[[str], list[Expression] | None]
-    """The named values and the strings of a file. None where it does not parse."""
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class StringLiteral(Scalar):
-    source: str = ""
-    units: tuple[Unit, ...] = ()
-    pieces: tuple[Piece, ...] = ()
-    expression: Expression | None = None
-    language: Language | None = None
+    """Its `text` lacks the margin that is dedented, and has the braces that `format` is given."""
 
-    def written(self, edited: str) -> str:
-        """As it was typed, as far as that reads back as `edited`. Else as one plain string."""
-        assert self.language
-        typed = self._retyped(self._aligned(edited))
-        if self._reads_as(typed, edited):
-            return typed
-        is_python, has_values = self.language.is_python, OPEN in edited
-        prefix, quote = ("f" * has_values, '"""') if is_python else ("", "`")
-        plain, newline = Piece(0, 0, "", "", prefix, quote), line_ending(self.source)
-        body = "".join(plain.typed(unit, newline, is_python) for unit in _UNIT.findall(edited))
-        return prefix + quote + body + quote
+    typing: Typing
+    expression: Expression
+    language: Language
+    margin: str = ""
 
-    def _aligned(self, edited: str) -> list[Unit]:
-        """The units that stay, and new ones in the manner of their neighbours."""
-        assert self.language
-        old, new = _WORD.findall(self.text), _WORD.findall(edited)
-        edges = [0, *accumulate(1 if word.startswith(OPEN) else len(word) for word in old)]
-        units: list[Unit] = []
-        for kind, first, last, new_first, new_last in word_changes(old, new):
-            if kind == "equal":
-                units += self.units[edges[first] : edges[last]]
-                continue
-            beside = self.units[min(edges[first], len(self.units) - 1)]
-            piece, newline = self.pieces[beside.piece], line_ending(self.source)
-            for text in _UNIT.findall("".join(new[new_first:new_last])):
-                typed = piece.typed(text, newline, self.language.is_python)
-                units.append(replace(beside, text=text, typed=typed))
-        return units
+    def written(self, edited: str, edits: Sequence[Edit] = ()) -> str:
+        """Raises InputError if that would lose an argument's place, or read back otherwise."""
+        before, after = self.positionals(self.text), self.positionals(edited)
+        if len(after) < len(before):
+            lost = next((x for x in before if x not in after), before[-1])
+            raise InputError(
+                f"Its {with_braces(lost)} takes an argument by position, so the others would "
+                "no longer fit. Name the fields, or edit the line and the call by hand."
+            )
+        typed = self.typing.retyped(edits or [(0, len(self.text), edited)])
+        if not self._reads_as(typed, edited):
+            is_raw = any("r" in piece.prefix for piece in self.typing.pieces)
+            cause = "A raw string cannot spell" if is_raw else "The string's quotes cannot hold"
+            raise InputError(
+                f"{cause} the result so that the rest of it reads the same. Edit it by hand."
+            )
+        return typed
 
-    def _retyped(self, units: list[Unit]) -> str:
-        bodies = [""] * len(self.pieces)
-        for unit in units:
-            is_first = not bodies[unit.piece] or bodies[unit.piece][-1] in "\r\n"
-            bodies[unit.piece] += unit.indent * (is_first and unit.text != "\n") + unit.typed
-        had_text = {unit.piece for unit in self.units}
-        parts, position = list[str](), self.start
-        for number, (piece, body) in enumerate(zip(self.pieces, bodies, strict=True)):
-            gap, position = self.source[position : piece.start], piece.end
-            is_plain = bool(_PLAIN_GAP.fullmatch(gap))
-            # A piece that is left empty goes, with what joined it to the one before.
-            if body or number not in had_text or not is_plain or not any(bodies):
-                parts.append(gap * bool(parts or not is_plain) + piece.head + body + piece.tail)
-        return "".join(parts)
+    def indented(self, text: str) -> str:
+        """With the margin that it has in the file."""
+        indented = textwrap.indent(text, self.margin)
+        is_flush = self.expression.dedenting == "cleandoc"
+        return indented.lstrip(" \t") if is_flush else indented
+
+    @property
+    def may_be_formatted(self) -> bool:
+        """Whether it looks made for a `format` that the file does not show."""
+        is_plain = self.language.is_python and not any(x.interpolates for x in self.typing.pieces)
+        return is_plain and not self.expression.filling and is_format_string(self.text)
+
+    def positionals(self, text: str) -> list[str]:
+        """The fields of `text` that take an argument by position, or may in another file."""
+        if self.expression.filling:
+            return re.findall(f"{POSITIONAL}[^{CLOSE}]*{CLOSE}", text)
+        braces = r"|(?<!\{)\{(?:[!:][^{}]*)?\}" * self.may_be_formatted
+        return re.findall(_PERCENT + braces, re.sub(f"{OPEN}[^{CLOSE}]*", "", text))
 
     def _reads_as(self, typed: str, edited: str) -> bool:
-        assert self.language and self.expression
         source = self.source[: self.start] + typed + self.source[self.end :]
-        found = (
-            x for x in self.language.expressions(source) or () if x.name == self.expression.name
-        )
-        again = next((read_literal(source, x, self.language) for x in found), None)
-        return (again.text if again else "").strip("\n") == edited.strip("\n") and (
-            again is not None or not edited.strip()
-        )
-
-
-def numbered(expressions: list[Expression]) -> list[Expression]:
-    """In the file's order. The second with a name is `name-2`."""
-    seen: Counter[str] = Counter()
-    named = []
-    for found in sorted(expressions, key=lambda expression: expression.start):
-        seen[found.name] += 1
-        suffix = f"-{seen[found.name]}" * (seen[found.name] > 1)
-        named.append(replace(found, name=found.name + suffix))
-    return named
+        name, steps = self.expression.name, self.expression.steps
+        found = next((x for x in self.language.expressions(source) or () if x.name == name), None)
+        again = found and read_literal(source, found, self.language)
+        if not again or again.expression.steps != steps:
+            return False
+        return again.indented(again.text) == self.indented(edited)
 
 
 def read_literal(source: str, expression: Expression, language: Language) -> StringLiteral | None:
@@ -138,31 +101,70 @@ def read_literal(source: str, expression: Expression, language: Language) -> Str
             start = gap.end() if (gap := _GAP.match(source, found[0].end)) else end
     if not pieces:
         return None
-    if expression.is_dedented:
-        units = _dedented(units, pieces)
+    if (filling := expression.filling) and filling.name in FIELDS:
+        units = list(_with_positionals(units, FIELDS[filling.name]))
+    elif filling and any(unit.is_code for unit in units):
+        return None  # Code writes the template itself.
+    margin = ""
+    if expression.dedenting:
+        units, margin = _dedented(units, pieces, expression.dedenting)
     spans = ((x.start, x.start + len(x.typed)) for x in units for _ in x.text)
-    text, places = "".join(unit.text for unit in units), dict(enumerate(spans))
-    ends = pieces[0].start, pieces[-1].end
-    return StringLiteral(text, *ends, places, source, (*units,), (*pieces,), expression, language)
+    return StringLiteral(
+        "".join(unit.text for unit in units),
+        pieces[0].start,
+        pieces[-1].end,
+        dict(enumerate(spans)),
+        source,
+        typing=Typing(source, tuple(units), tuple(pieces), language.is_python),
+        expression=expression,
+        language=language,
+        margin=margin,
+    )
 
 
-def _dedented(units: list[Unit], pieces: list[Piece]) -> list[Unit]:
+def _with_positionals(units: list[Unit], field: re.Pattern[str]) -> Iterator[Unit]:
+    """Each `{}` or `%s` becomes one unit that knows its argument, whatever is removed before it."""
+    text = "".join("\0" if unit.is_code else unit.text for unit in units)
+    position, places = 0, count()
+    for found in field.finditer(text):
+        if not (found["escape"] or found["field"]):
+            yield from units[position : found.start()]
+            typed = "".join(unit.typed for unit in units[found.start() : found.end()])
+            marked = f"{POSITIONAL}{next(places)}{found[0]}{CLOSE}"
+            yield replace(units[found.start()], text=marked, typed=typed)
+            position = found.end()
+    yield from units[position:]
+
+
+def _dedented(units: list[Unit], pieces: list[Piece], function: str) -> tuple[list[Unit], str]:
+    """The units inside the margin, and the margin."""
     lines: list[list[Unit]] = [[]]
     for unit in units:
         lines[-1].append(unit)
         if unit.text == "\n":
             lines.append([])
-    widths = [len(list(takewhile(lambda unit: unit.text in " \t", line))) for line in lines]
-    is_blank = [all(unit.text.isspace() for unit in line) for line in lines]
-    margin = min((x for x, blank in zip(widths, is_blank, strict=True) if not blank), default=0)
+    indents = ["".join(takewhile(" \t".__contains__, (x.text for x in line))) for line in lines]
+    is_blank = [all(unit.text in " \t\n" for unit in line) for line in lines]
+    counted = [
+        indent
+        for number, (indent, blank) in enumerate(zip(indents, is_blank, strict=True))
+        if not blank
+        and (number or function != "cleandoc")
+        and (indent or function != "script-dedent")
+    ]
+    margin = "".join(
+        x[0] for x in takewhile(lambda x: len(set(x)) == 1, zip(*counted, strict=False))
+    )
     if is_blank[-1] and all(unit.piece == len(pieces) - 1 for unit in lines[-1]):
         closing = "".join(unit.typed for unit in lines.pop())  # It lines up the closing quotes.
         pieces[-1] = replace(pieces[-1], tail=closing + pieces[-1].tail)
     kept: list[Unit] = []
-    for line, width, blank in zip(lines, widths, is_blank, strict=False):
-        indent = "".join(unit.typed for unit in line[: width if blank else margin])
+    for number, (line, indent, blank) in enumerate(zip(lines, indents, is_blank, strict=False)):
+        is_whole = blank or (function == "cleandoc" and not number)
+        width = len(indent) if is_whole else min(len(indent), len(margin))
+        typed = "".join(unit.typed for unit in line[:width])
         if blank:
-            kept += [replace(unit, typed=indent + unit.typed) for unit in line[width:]]
+            kept += [replace(x, typed=typed + x.typed, indent=margin) for x in line[width:]]
         else:
-            kept += [replace(unit, indent=indent) for unit in line[margin:]]
-    return kept
+            kept += [replace(unit, indent=typed) for unit in line[width:]]
+    return kept, margin

@@ -9,6 +9,8 @@ from ablato.text.lines import LINE_BREAK
 
 OPEN, CLOSE = "\ue000", "\ue001"
 """Around an interpolation's source text, which braces could not tell from the text's own."""
+POSITIONAL = OPEN + "#"
+"""Opens a field that takes an argument by position: then come its place, and it as it is typed."""
 
 _OPENING = re.compile(r"([a-zA-Z]{0,2})('{3}|\"{3}|['\"`])")
 _PYTHON_ESCAPE = re.compile(
@@ -19,8 +21,9 @@ _SCRIPT_ESCAPE = re.compile(
 )
 _SCRIPT_LETTERS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0"}
 _CONTINUATIONS = re.compile(r"(?:\\(?:\r\n|\n|\r))+")
-_CODE = re.compile(r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|[{}]""")
-_CONVERSION = re.compile(r"(?:![rsa])?(?::[^\[\](){}'\"]*)?\s*$")
+_QUOTED = r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|`(?:\\.|[^`\\])*+`"""
+_CODE = re.compile(rf"{_QUOTED}|[{{}}]")
+_FIELD_TOKEN = re.compile(rf"{_QUOTED}|[=!<>]=|[\[\](){{}}=!:]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,16 +37,24 @@ class Unit:
     indent: str = ""
     """What `dedent` takes from the start of its line."""
 
+    @property
+    def is_code(self) -> bool:
+        return self.text.startswith(OPEN) and not self.text.startswith(POSITIONAL)
+
 
 @dataclass(frozen=True, slots=True)
 class Piece:
     start: int
     end: int
     head: str
-    """Up to the first character of the value."""
+    """Up to the first character of the value. Empty for a name that is added."""
     tail: str
     prefix: str
     quote: str
+
+    @property
+    def interpolates(self) -> bool:
+        return "f" in self.prefix or self.quote == "`"
 
     def typed(self, text: str, newline: str, is_python: bool) -> str:
         """`text` as this piece must spell it. A raw string cannot spell everything."""
@@ -95,7 +106,7 @@ def _next(source: str, at: int, prefix: str, quote: str, is_python: bool) -> tup
     if "f" in prefix and source.startswith(("{{", "}}"), at):
         return source[at], at + 2
     if ("f" in prefix and source[at] == "{") or (quote == "`" and source.startswith("${", at)):
-        return _interpolation(source, source.index("{", at), is_python)
+        return _interpolation(source, source.index("{", at))
     return source[at], at + 1
 
 
@@ -120,17 +131,27 @@ def _escaped(source: str, at: int, prefix: str, is_python: bool) -> tuple[str, i
     return text, found.end()
 
 
-def _interpolation(source: str, brace: int, is_python: bool) -> tuple[str, int]:
+def _interpolation(source: str, brace: int) -> tuple[str, int]:
     depth = 0
     for token in _CODE.finditer(source, brace):
         depth += (token[0] == "{") - (token[0] == "}")
         if not depth:
-            code = source[brace + 1 : token.start()]
-            name = _CONVERSION.sub("", code, count=1) if is_python else code
-            return OPEN + name.strip() + CLOSE, token.end()
+            return OPEN + source[brace + 1 : token.start()] + CLOSE, token.end()
     return source[brace], brace + 1
+
+
+def split_field(code: str) -> tuple[str, str]:
+    """An f-string's expression, and the `=`, conversion and format spec that follow it."""
+    depth = 0
+    for token in _FIELD_TOKEN.finditer(code):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if not depth and token[0] in ("=", "!", ":"):
+            name = code[: token.start()].rstrip()
+            return name.lstrip(), code[len(name) :]
+    return code.strip(), ""
 
 
 def with_braces(text: str) -> str:
     """For people and models to read."""
+    text = re.sub(rf"{POSITIONAL}\d+([^{CLOSE}]*){CLOSE}", r"\1", text)
     return text.replace(OPEN, "{").replace(CLOSE, "}")

@@ -1,16 +1,19 @@
 """Finds the strings of a Python file."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
-from ablato.prompt.literals.literal import Expression, Language, Operand, numbered
+from ablato.prompt.literals.expressions import Expression, Language, Operand, numbered
+from ablato.prompt.literals.python_calls import DEDENTING, Fillings, name_of, template_in, unwrapped
+from ablato.prompt.literals.steps import Step, is_format_string
 from ablato.text.lines import BOM, LINE_BREAK
 from ablato.text.spans import Span
 
-_DEDENTING = ("dedent", "cleandoc")
-_HARMLESS = ("strip", "lstrip", "rstrip", "format")
+_ESCAPED_BRACE = re.compile(r"\{\{(?!\s*[\w.]+\s*\}\})")
 
 
 @lru_cache(maxsize=4)
@@ -29,18 +32,28 @@ def _expressions(source: str) -> list[Expression] | None:
     def span(node: ast.expr) -> Span:
         return offset(node.lineno, node.col_offset), offset(node.end_lineno, node.end_col_offset)
 
-    found = []
-    grown = {_name(node.target) for node in ast.walk(tree) if isinstance(node, ast.AugAssign)}
-    for name, value in _named_values(tree):
-        inner, is_dedented = _unwrapped(value)
+    found: dict[tuple[str, ast.expr], Expression] = {}
+    grown = {name_of(node.target) for node in ast.walk(tree) if isinstance(node, ast.AugAssign)}
+    fillings, named = Fillings(tree), list(_named_values(tree))
+    for name, value in named:
+        inner, steps = unwrapped(value)
         terms = _terms(inner)
         is_readable = name not in grown and any(map(_is_string, terms))
+        is_readable &= sum(step.fills for step in steps) < 2
         if is_readable and all(_is_string(x) or _is_variable(x) for x in terms):
             operands = tuple(Operand(*span(x), _is_variable(x)) for x in terms)
-            found.append(Expression(name, *span(value), operands, is_dedented))
+            if not any(step.fills for step in steps):
+                steps += _later_steps(value, fillings)
+            found[name, value] = Expression(name, *span(value), operands, steps)
         elif name.isupper() or any(map(_is_string, (value, *ast.iter_child_nodes(value)))):
-            found.append(Expression(name, *span(value), ()))
-    return numbered(found)
+            found[name, value] = Expression(name, *span(value), ())
+    # A template also goes by the name that it is given.
+    readable = {value: each for (_, value), each in found.items() if each.operands}
+    for name, value in named:
+        if (text := template_in(value)) and text in readable and name != "string":
+            found.pop((name, value), None)
+            found[name, value] = replace(readable[text], name=name)
+    return numbered(list(found.values()))
 
 
 def _named_values(tree: ast.AST) -> Iterator[tuple[str, ast.expr]]:
@@ -48,35 +61,29 @@ def _named_values(tree: ast.AST) -> Iterator[tuple[str, ast.expr]]:
     for node in ast.walk(tree):
         match node:
             case ast.Assign([target, *_], value) | ast.AnnAssign(target, _, ast.expr() as value):
-                yield _name(target), value
+                yield name_of(target), value
             case ast.keyword(str(name), value):
                 yield name, value
             case ast.Dict(keys, values):
-                yield from zip(map(_name, keys), values, strict=True)
-            case ast.Call(function, arguments) if _name(function) not in _DEDENTING:
-                yield from ((_name(function), argument) for argument in arguments)
+                yield from zip(map(name_of, keys), values, strict=True)
+            case ast.Call(function, arguments) if name_of(function) not in DEDENTING:
+                yield from ((name_of(function), argument) for argument in arguments)
             case ast.Tuple(items) | ast.List(items):
                 yield from (("string", item) for item in items)
             case ast.Return(ast.expr() as value):
                 yield "string", value
 
 
-def _name(node: ast.expr | None) -> str:
-    match node:
-        case ast.Name(name) | ast.Attribute(_, name) | ast.Constant(str(name)) if (
-            name.isidentifier()
-        ):
-            return name
-    return "string"
-
-
-def _unwrapped(node: ast.expr) -> tuple[ast.expr, bool]:
-    match node:
-        case ast.Call(ast.Attribute(inner, method)) if method in _HARMLESS:
-            return _unwrapped(inner)
-        case ast.Call(function, [inner]) if _name(function) in _DEDENTING:
-            return _unwrapped(inner)[0], True
-    return node, False
+def _later_steps(value: ast.expr, fillings: Fillings) -> tuple[Step, ...]:
+    """What fills a string that its own expression does not."""
+    if step := fillings.of(value):
+        return (step,)
+    match unwrapped(value)[0]:
+        case ast.Constant(str(text)) if fillings.is_for_other_files(value):
+            # Only `format` explains fields beside doubled braces.
+            if _ESCAPED_BRACE.search(text) and is_format_string(text):
+                return (Step("format"),)
+    return ()
 
 
 def _terms(node: ast.expr) -> list[ast.expr]:

@@ -1,10 +1,12 @@
 """Finds the strings of a TypeScript or JavaScript file."""
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from ablato.prompt.literals.literal import Expression, Language, Operand, numbered
+from ablato.prompt.literals.expressions import Expression, Language, Operand, numbered
+from ablato.prompt.literals.steps import Step
 from ablato.text.lines import BOM
 
 if TYPE_CHECKING:
@@ -13,7 +15,9 @@ if TYPE_CHECKING:
 _STRINGS = ("string", "template_string")
 _VARIABLES = ("identifier", "member_expression")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
-_DEDENTING = ("dedent", "outdent", "stripIndent")
+_DEDENTING = {"dedent": "script-dedent", "outdent": "outdent", "stripIndent": "stripIndent"}
+_TRIMMING = {"trim": "strip", "trimStart": "lstrip", "trimEnd": "rstrip"}
+_TEMPLATES = ("fromTemplate", "fromMessages")
 _VALUES = """
 (variable_declarator name: (_) @name value: (_) @value)
 (assignment_expression left: (_) @name right: (_) @value)
@@ -42,10 +46,15 @@ def _expressions(source: str) -> list[Expression] | None:
         return None
     matches = [captures for _, captures in QueryCursor(query).matches(root)]
     grown = {_name(x["name"][0]) for x in matches if "grown" in x}
+    calls = (x for x in matches if "name" in x and _name(x["name"][0]) in _TEMPLATES)
+    templates = [_unwrapped(text)[0] for x in calls for text in _texts(x.get("value", []))]
+    filled = {_name(node) if node.type in _VARIABLES else node.id for node in templates}
     found = []
     for captures in (x for x in matches if "value" in x):
         name = _name(captures["name"][0]) if "name" in captures else "string"
-        if name not in _DEDENTING and (one := _expression(name, captures["value"][0], grown)):
+        value = captures["value"][0]
+        is_template = name in filled or _unwrapped(value)[0].id in filled
+        if name not in _DEDENTING and (one := _expression(name, value, grown, is_template)):
             found.append(one)
     return numbered(found)
 
@@ -59,13 +68,20 @@ def _grammar(has_markup: bool) -> tuple[Any, Any]:
     return grammar, tree_sitter.Query(grammar, _VALUES)
 
 
-def _expression(name: str, value: "Node", grown: set[str]) -> Expression | None:
-    inner, tags = _unwrapped(value)
+def _texts(arguments: list["Node"]) -> Iterator["Node"]:
+    """The arguments themselves, or what their lists hold."""
+    for node in arguments:
+        yield from _texts(node.named_children) if node.type == "array" else [node]
+
+
+def _expression(name: str, value: "Node", grown: set[str], is_template: bool) -> Expression | None:
+    inner, calls = _unwrapped(value)
     terms = _terms(inner)
     kinds = {term.type for term in terms}
     if name not in grown and kinds & {*_STRINGS} and kinds <= {*_STRINGS, *_VARIABLES}:
         operands = tuple(Operand(*term.byte_range, term.type in _VARIABLES) for term in terms)
-        return Expression(name, *value.byte_range, operands, bool(tags - {"raw"}), "raw" in tags)
+        steps = (*(Step(x) for x in calls if x != "raw"), *[Step("format")] * is_template)
+        return Expression(name, *value.byte_range, operands, steps, "raw" in calls)
     if name.isupper() or any(node.type in _STRINGS for node in (value, *value.named_children)):
         return Expression(name, *value.byte_range, ())
     return None
@@ -76,19 +92,20 @@ def _name(node: "Node") -> str:
     return last if last.isidentifier() else "string"
 
 
-def _unwrapped(node: "Node") -> tuple["Node", set[str]]:
-    """Also the functions that were around it, and that change its value."""
+def _unwrapped(node: "Node") -> tuple["Node", list[str]]:
+    """Also the functions around it that change its value, from the inside out."""
     if node.type in _WRAPPERS:
         return _unwrapped(node.named_children[0])
     if node.type == "call_expression":
         function, given = node.named_children[0], node.named_children[-1]
-        if _name(function) in ("trim", "trimStart", "trimEnd") and function.named_children:
-            return _unwrapped(function.named_children[0])
+        if _name(function) in _TRIMMING and function.named_children:
+            inner, calls = _unwrapped(function.named_children[0])
+            return inner, [*calls, _TRIMMING[_name(function)]]
         arguments = given.named_children if given.type == "arguments" else [given]
         if _name(function) in (*_DEDENTING, "raw") and len(arguments) == 1:
-            inner, tags = _unwrapped(arguments[0])
-            return inner, {*tags, _name(function)}
-    return node, set()
+            inner, calls = _unwrapped(arguments[0])
+            return inner, [*calls, _DEDENTING.get(_name(function), "raw")]
+    return node, []
 
 
 def _terms(node: "Node") -> list["Node"]:

@@ -3,6 +3,7 @@
 They match parts of words, where `contains` matches whole ones, so most become patterns.
 """
 
+import csv
 import re
 from typing import Any
 
@@ -43,7 +44,7 @@ def promptfoo_rules(type_: str, value: Any) -> list[RuleEntry]:
         return [{kind: str(value)}]
     if base in _PATTERNS and _is_text(value):
         return [{kind: _PATTERNS[base].format(_literal(value))}]
-    terms = [term.strip() for term in value.split(",")] if isinstance(value, str) else value
+    terms = _terms(value) if isinstance(value, str) else value
     if not isinstance(terms, list) or not terms or not all(map(_is_text, terms)):
         return []
     pattern = _PATTERNS.get(base[: -len("-any")], "")
@@ -83,6 +84,17 @@ def filled(value: Any, variables: dict[str, Any]) -> Any:
         return None
     parts[1::2] = [_spelt(variables[name]) for name in names]
     return "".join(parts)
+
+
+def _terms(value: str) -> list[str]:
+    """Split at commas, but for those in double quotes. Empty if a quote is out of place."""
+    try:
+        # Only a quote is escaped with a backslash: any other stays in its term.
+        text = " ".join(re.sub(r'"\s+(?=,|$)', '"', value.replace('\\"', '""')).splitlines())
+        [terms] = csv.reader([text], skipinitialspace=True, strict=True)
+    except csv.Error:
+        return []
+    return [term.strip() for term in terms if term.strip()]
 
 
 def _is_text(value: object) -> bool:

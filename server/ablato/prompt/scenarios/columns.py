@@ -1,6 +1,7 @@
 """Which of a table's columns is the message, the name or a variable."""
 
 from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 
 from ablato.prompt.types import Columns
 from ablato.text.tables import column_key
@@ -18,6 +19,13 @@ _NO_INPUT = frozenset(
     {"", "name", "expected", "id", "no", "#", "note", "notes", "comment", "comments", "category"}
     | {"tag", "tags", "date", "owner", "priority", "status"}
 )
+_OF_TRAFFIC = frozenset(
+    {"timestamp", "time", "datetime", "created", "createdat", "sentat", "response", "reply"}
+    | {"email", "phone", "userid", "customerid", "session", "sessionid", "conversationid"}
+)
+_ABOUT_THE_ROW = (_NO_INPUT - {"note", "comment"}) | _OF_TRAFFIC | {"label", "description", _TITLE}
+NO_COLUMN = "none"
+"""As `columns: {user: none}`, says that the variables are all the input."""
 
 
 def renamed(names: Iterable[str], variables: Collection[str], columns: Columns) -> list[str]:
@@ -58,6 +66,24 @@ def doubt_about(header: list[str], variables: Collection[str], given: Columns) -
         f"Both '{rivals[0]}' and '{rivals[1]}' could hold the user's message. Say which in the "
         f"settings, as in `columns: {{user: {rivals[1]}}}`."
     )
+
+
+def unsent(columns: Iterable[str], variables: Collection[str]) -> list[str]:
+    """Those that could be an input, and that no tag reads. A misspelt tag is reported itself."""
+    names = list(columns)
+    lacking = [name for name in variables if name not in names]
+    return [
+        name
+        for name in names
+        if name not in variables
+        and column_key(name) not in _ABOUT_THE_ROW
+        and not get_close_matches(name.lower(), lacking, cutoff=0.8)
+    ]
+
+
+def is_traffic(columns: Iterable[str], variables: Collection[str]) -> bool:
+    """Whether the table looks like an export of real conversations."""
+    return any(column_key(x) in _OF_TRAFFIC for x in columns if x not in variables)
 
 
 def _candidates(columns: list[str], variables: Collection[str]) -> list[str]:

@@ -9,7 +9,14 @@ from difflib import get_close_matches
 from typing import Any
 
 from ablato.prompt.scenarios.assertions import is_code, is_reference
-from ablato.prompt.scenarios.columns import KNOWN_COLUMNS, column_names, doubt_about, renamed
+from ablato.prompt.scenarios.columns import (
+    KNOWN_COLUMNS,
+    NO_COLUMN,
+    column_names,
+    doubt_about,
+    renamed,
+    unsent,
+)
 from ablato.prompt.scenarios.promptfoo import (
     TEST_KEYS,
     as_scenario,
@@ -83,6 +90,8 @@ def read_scenario_file(
             )
             for index, entry in enumerate(entries)
         ]
+        if is_flat and not names & {"vars", "assert"}:
+            _report_unsent(document, entries, variables, columns, (0, 0))
     return document, path, entries
 
 
@@ -97,7 +106,8 @@ def from_record(record: _Entry, variables: Collection[str]) -> _Entry:
     row = dict(zip(column_names(list(record), variables), record.values(), strict=True))
     own = [key for key in ("name", "user", "expected") if key not in variables]
     values = {key: value for key, value in row.items() if key not in own}
-    texts = {key: _as_given(row[key]) for key in own if row.get(key) not in (None, "")}
+    given = {key: row[key] for key in own if row.get(key) not in (None, "")}
+    texts = {key: x if key == "expected" else _as_given(x) for key, x in given.items()}
     return texts | ({"vars": values} if values else {})
 
 
@@ -117,7 +127,8 @@ def _is_unclear(
 ) -> bool:
     """Reports a column that is missing, or that could be mistaken for another."""
     present = sorted(filter(None, names))
-    lacking = [name for _, name in columns if column_key(name) not in map(column_key, present)]
+    named = (name for our, name in columns if (our, name) != ("user", NO_COLUMN))
+    lacking = [name for name in named if column_key(name) not in map(column_key, present)]
     message = None if "user" in dict(columns) else doubt_about(names, variables, columns)
     if lacking:
         message = f"`columns` names '{lacking[0]}', which this table lacks."
@@ -125,6 +136,26 @@ def _is_unclear(
     if message:
         document.report(span, message)
     return bool(message)
+
+
+def _report_unsent(
+    document: Document, entries: list[Any], variables: Collection[str], given: Columns, span: Span
+) -> None:
+    """Where rows have no message, a column that is no variable may be the one that holds it."""
+    rows = [entry for entry in entries if isinstance(entry, dict)]
+    if "user" in dict(given) or any(row.get("user") for row in rows):
+        return
+    values = [as_mapping(row.get("vars")) for row in rows]
+    filled = (name for row in values for name, cell in row.items() if cell not in ("", None))
+    if names := unsent(dict.fromkeys(filled), variables):
+        name = max(names, key=lambda name: sum(len(str(row.get(name, ""))) for row in values))
+        message = (
+            f"The column '{name}' would never be sent: the prompt has no such variable. If it is "
+            f"the user's message, add `columns: {{user: {name}}}` to the settings. If it is the "
+            f"right answer, add `columns: {{expected: {name}}}`. If the variables are all the "
+            f"input, add `columns: {{user: {NO_COLUMN}}}`."
+        )
+        document.report(span, message)
 
 
 def _note_if_heading(document: Document, row: Row) -> None:
@@ -228,6 +259,7 @@ def _read_rows(document: Document, text: str, variables: Collection[str], given:
         elif cells != header:
             row = dict(zip(columns, cells + [""] * len(columns), strict=False))
             _add(document, _row_scenario(document, row, variables, span), span)
+    _report_unsent(document, document.data, variables, given, header_span)
 
 
 def _row_scenario(

@@ -14,28 +14,32 @@ _LABEL = re.compile(r".*:[*_]*|\*\*[^*]+\*\*", re.DOTALL)
 
 def with_context(text: str, segments: list[Segment]) -> list[Segment]:
     """Sets `Segment.context`."""
-    found = zip(
-        _lead_ins(segments),
-        _labels(text, segments),
-        _earlier_sentences(text, segments),
-        strict=True,
+    found = zip(lead_ins_of(text, segments), _earlier_sentences(text, segments), strict=True)
+    contexts = (
+        tuple(dict.fromkeys((*(each.text for each in lead_ins), *earlier)))
+        for lead_ins, earlier in found
     )
-    contexts = (tuple(dict.fromkeys(sum(parts, ()))) for parts in found)
     return [
         replace(segment, context=context) if context else segment
         for segment, context in zip(segments, contexts, strict=True)
     ]
 
 
-def _lead_ins(segments: list[Segment]) -> Iterator[tuple[str, ...]]:
+def lead_ins_of(text: str, segments: list[Segment]) -> Iterator[tuple[Segment, ...]]:
+    """For each segment, those that introduce its list or label its block."""
+    for parents, label in zip(_parents(segments), _labels(text, segments), strict=True):
+        yield parents + tuple(each for each in label if each not in parents)
+
+
+def _parents(segments: list[Segment]) -> Iterator[tuple[Segment, ...]]:
     opened: list[int] = []
     for index in range(len(segments)):
         opened = [at for at in opened if index <= at + segments[at].layout.introduces]
-        yield tuple(segments[at].text for at in opened)
+        yield tuple(segments[at] for at in opened)
         opened.append(index)
 
 
-def _labels(text: str, segments: list[Segment]) -> Iterator[tuple[str, ...]]:
+def _labels(text: str, segments: list[Segment]) -> Iterator[tuple[Segment, ...]]:
     """A line in bold, or one that ends in a colon, holds for the block of lines that follows."""
     label, previous = None, None
     for segment in segments:
@@ -46,7 +50,7 @@ def _labels(text: str, segments: list[Segment]) -> Iterator[tuple[str, ...]]:
             label = None
         if not segment.layout.bullet_width and _LABEL.fullmatch(segment.text):
             label = segment
-        yield (label.text,) if label and label is not segment else ()
+        yield (label,) if label and label is not segment else ()
         previous = segment
 
 

@@ -22,7 +22,8 @@ BULLET = r"(?:[-*+•–—>]|\d{1,3}(?:\.\d{1,2})*[.)]|[a-z]\))[ \t]++(?:\[[ xX
 SENTENCE_END = re.compile(r"[.!?…。！？][\s\"'”’»)*_~]*\Z")
 
 _FENCE = re.compile(rf"^[ \t\x00]*+(?:{BULLET})?(`{{3,}}+(?![^\n]*`)|~{{3,}}+)([^\n]*)", re.M)
-_HTML_COMMENT = re.compile(r"<(?<!`<)!--(?:(?!<!--).)*?-->", re.DOTALL)
+_TILDE_RULER = re.compile("~{5,}.*")
+HTML_COMMENT = re.compile(r"<(?<!`<)!--(?:(?!<!--).)*?-->", re.DOTALL)
 _XML_TAG = re.compile(r"<(/?)([^\W\d][\w.:-]*+)(?:[ \t][^<>\n]*+)?>")
 _EXAMPLE_TAG = re.compile(r"(?:\w+[_-])?ex[ae]mple[_-]?\d*", re.IGNORECASE)
 _TABLE = re.compile(
@@ -37,16 +38,12 @@ _CONTEXT = 200
 
 def mask(text: str, body_start: int, tags: Sequence[Tag]) -> tuple[str, list[Section]]:
     """The masked copy, and the XML elements that group its lines."""
-    masked = text.replace(BARRIER, "?").replace(WHOLE, "?")
-    masked = masked.replace("\r\n", " \n").replace("\r", "\n")
-    masked = "\n" * body_start + masked[body_start:]
-    masked = _fill(masked, ((tag.start, tag.end) for tag in tags if tag.kind == "value"), WORD)
-    structure = [tag for tag in tags if tag.kind not in ("value", "literal")]
-    masked = _fill(masked, ((tag.start, tag.end) for tag in structure), BARRIER)
-    masked = _fill(masked, _inside_sentences(masked, structure), WORD.lower())
-    if "```" in masked or "~~~" in masked:
-        masked = _fill(masked, _fences(masked), WHOLE)
-    masked = _fill(masked, (match.span() for match in _HTML_COMMENT.finditer(masked)), BARRIER)
+    masked = mask_tags(text, body_start, tags)
+    closed, unclosed = fences(masked)
+    # Where an unclosed fence was meant to end is unknown, so it holds only its own line.
+    openings = (trimmed(masked, line.start(1), line.end()) for line in unclosed)
+    masked = _fill(masked, (*closed, *openings), WHOLE)
+    masked = _fill(masked, (match.span() for match in HTML_COMMENT.finditer(masked)), BARRIER)
     masked, elements = _mask_elements(masked)
     masked = _fill(masked, _json_values(masked), WHOLE)
     tables = (trimmed(masked, *match.span()) for match in _TABLE.finditer(masked))
@@ -69,6 +66,17 @@ def _fill(masked: str, spans: Iterable[Span], char: str) -> str:
             parts += [masked[position:start], char * (end - start)]
             position = end
     return "".join(parts) + masked[position:]
+
+
+def mask_tags(text: str, body_start: int, tags: Sequence[Tag]) -> str:
+    """The first step of `mask`: line endings, the header and the template's tags."""
+    masked = text.replace(BARRIER, "?").replace(WHOLE, "?")
+    masked = masked.replace("\r\n", " \n").replace("\r", "\n")
+    masked = "\n" * body_start + masked[body_start:]
+    masked = _fill(masked, ((tag.start, tag.end) for tag in tags if tag.kind == "value"), WORD)
+    structure = [tag for tag in tags if tag.kind not in ("value", "literal")]
+    masked = _fill(masked, ((tag.start, tag.end) for tag in structure), BARRIER)
+    return _fill(masked, _inside_sentences(masked, structure), WORD.lower())
 
 
 def _inside_sentences(masked: str, tags: Sequence[Tag]) -> Iterator[Span]:
@@ -106,16 +114,20 @@ def _neighbours(masked: str, start: int, end: int) -> tuple[str, str]:
     return before.replace(BARRIER, "").strip(), after.replace(BARRIER, "").strip()
 
 
-def _fences(masked: str) -> Iterator[Span]:
-    opening = None
-    for match in _FENCE.finditer(masked):
-        if opening is None:
-            opening = match
-        elif match[1].startswith(opening[1]) and not match[2].strip(" \t" + BARRIER):
-            yield opening.start(1), match.end(1)
-            opening = None
-    if opening:
-        yield trimmed(masked, opening.start(1), len(masked))
+def fences(masked: str) -> tuple[list[Span], list[re.Match[str]]]:
+    """The closed ones, and the opening lines of the rest.
+
+    Unlike in Markdown, a line that names a language opens a fence even inside another. Otherwise
+    one that was left open would take the end of the next, and all the prose between them."""
+    closed, opened = list[Span](), list[re.Match[str]]()
+    for line in _FENCE.finditer(masked) if "```" in masked or "~~~" in masked else ():
+        if opened and not line[1].startswith(opened[-1][1]):
+            continue
+        if opened and not line[2].strip(" \t" + BARRIER):
+            closed.append((opened.pop().start(1), line.end(1)))
+        else:
+            opened.append(line)
+    return closed, [line for line in opened if not _TILDE_RULER.fullmatch(line[0].strip())]
 
 
 def _mask_elements(masked: str) -> tuple[str, list[Section]]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ablato.prompt.segments.masking import BARRIER, BULLET, SENTENCE_END, WHOLE, trimmed
@@ -22,13 +23,29 @@ _EXAMPLE = re.compile(
     rf"[*_]*(?:(?:for|par|good|bad|bon|mauvais) )?ex[ae]mples?\b[^:.\n]{{0,30}}{_LABEL_END}", re.I
 )
 _LABEL = re.compile(rf"[*_]*([^\W\d]\w*+(?: \w++){{0,2}}){_LABEL_END}(?= |$)")
-_QUESTION = re.compile(
-    rf"[*_]*(?:user|human|customer|client|utilisateur|input|entrée|q|question){_LABEL_END}", re.I
-)
-_ANSWER = re.compile(
-    rf"[*_]*(?:assistant|ai|agent|bot|you|output|sortie|a|r|answer|response|réponse){_LABEL_END}",
+_NUMBERED_END = rf"(?: ?#?\d++)?{_LABEL_END}"
+_ASKING = "user|human|customer|client|utilisateur|input|entrée|q|question"
+_ANSWERING = "assistant|ai|agent|bot|you|output|sortie|a|r|answer|response|réponse"
+_QUESTION = re.compile(rf"[*_]*(?:{_ASKING}){_NUMBERED_END}", re.I)
+_ANSWER = re.compile(rf"[*_]*(?:{_ANSWERING}){_NUMBERED_END}", re.I)
+_CASE = re.compile(
+    rf"[*_]*(?:{_ASKING}|review|texte?|sentence|message|tweet|comment|ticket|query|avis)"
+    rf"{_NUMBERED_END}|(?:{_LABEL.pattern} ++)?[*_]*[\"“«„'‘].*[\"”»“'’][*_.]*\Z",
     re.I,
 )
+"""The input of an example: labelled as one, or quoted."""
+_OUTCOME = re.compile(
+    rf"[*_]*(?:(?:expected|correct|ideal) )?(?:{_ANSWERING}|label|sentiment|category|class"
+    r"|classification|intent|result|reply|translation|expected|étiquette|catégorie|résultat)"
+    rf"{_NUMBERED_END}|(?:→|[-=]>) ",
+    re.I,
+)
+_QUOTED_LINES = re.compile(
+    rf"(?<=[:*.)-] )[\"“«][^\"“”«»\x00]{{1,2000}}+[\"”»]"
+    rf"(?=[^\S\n]*+\n\s*+(?:{BULLET})?(?:{_OUTCOME.pattern}))",
+    re.I,
+)
+"""The quoted input of an example, which reads as one line however many it takes."""
 _UNFINISHED = re.compile(
     r"(?:,|\b(?:a|an|the|and|or|but|of|to|for|with|in|by|from|as|than|your|is|are"
     r"|le|la|les|un|une|des|de|du|et|ou|à|en|par|pour|avec|dans|que))\Z"
@@ -58,10 +75,13 @@ class _Line(NamedTuple):
     end: int
     indent: int
     after_gap: bool
+    after_barrier: bool
+    body: str
+    """Its text without a bullet."""
 
 
 def split(masked: str) -> tuple[list[Piece], list[Heading]]:
-    splitter = _Splitter(masked)
+    splitter = _Splitter(_QUOTED_LINES.sub(lambda quote: quote[0].replace("\n", " "), masked))
     index = 0
     while index < len(splitter.lines):
         index = splitter.read(index)
@@ -77,7 +97,10 @@ def _lines(masked: str) -> Iterator[_Line]:
             start, end = trimmed(masked, start, end)
         gap = masked[previous_end:start]
         indent = len(match[0]) - len(match[0].lstrip()) if match[1] else 0
-        yield _Line(masked[start:end], start, end, indent, gap.count("\n") > 1 or BARRIER in gap)
+        text, after_barrier = masked[start:end], BARRIER in gap
+        body = text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
+        after_gap = after_barrier or gap.count("\n") > 1
+        yield _Line(text, start, end, indent, after_gap, after_barrier, body)
         previous_end = end
 
 
@@ -106,8 +129,8 @@ class _Splitter:
             self.headings.append(Heading(level, line.start, (line.start, line.end)))
             self.lead_ins = []
             return index + 2
-        if bullet := _BULLET.match(line.text):
-            return self._item(index, bullet.end())
+        if bullet_width := len(line.text) - len(line.body):
+            return self._item(index, bullet_width)
         if after := self._example_end(index) or self.shots.get(index):
             self.pieces.append(Piece(line.start, self.lines[after - 1].end, verbatim=True))
             self.lead_ins = []
@@ -133,11 +156,7 @@ class _Splitter:
 
     def _item(self, index: int, bullet_width: int) -> int:
         first = self.lines[index]
-        index += 1
-        while (line := self._joined(index)) and not _opens_block(line):
-            if line.indent <= first.indent and not _runs_on(self.lines[index - 1], line):
-                break
-            index += 1
+        index, is_example = self._item_end(index)
         start, end = first.start + bullet_width, self.lines[index - 1].end
         while self.lead_ins and self.lead_ins[-1][0] >= first.indent:
             self.lead_ins.pop()
@@ -148,9 +167,29 @@ class _Splitter:
         if BARRIER in body:
             self._sentences(start, end)
         else:
-            verbatim = body.startswith(WHOLE) or bool(_EXAMPLE.match(body))
+            verbatim = is_example or body.startswith(WHOLE) or bool(_EXAMPLE.match(body))
             self.pieces.append(Piece(start, end, bullet_width, verbatim, lead_in, has_children))
         return index
+
+    def _item_end(self, start: int) -> tuple[int, bool]:
+        """The index after a list item, and whether it is an input with its outcome."""
+        first, shot_end, is_answered = self.lines[start], self.shots.get(start, 0), False
+        for index in range(start + 1, len(self.lines)):
+            line = self.lines[index]
+            is_inside = not line.after_gap and line.indent > first.indent
+            if not is_answered and _answers(first, line):
+                is_answered = True
+            elif index < shot_end or (is_answered and is_inside):
+                continue
+            elif (
+                line.after_gap
+                or _opens_block(line)
+                or not (is_inside or _runs_on(self.lines[index - 1], line))
+            ):
+                break
+        else:
+            index = len(self.lines)
+        return index, is_answered or bool(shot_end and _CASE.match(first.body))
 
     def _prose(self, index: int) -> int:
         start = self.lines[index].start
@@ -180,14 +219,13 @@ class _Splitter:
         index += 1
         if label.end() < len(text):
             while (line := self._joined(index)) and not _opens_block(line):
-                if not (_ANSWER.match(line.text) or _runs_on(self.lines[index - 1], line)):
+                if not (_OUTCOME.match(line.text) or _runs_on(self.lines[index - 1], line)):
                     break
                 index += 1
             return index
         # A label on a line of its own introduces the next paragraph.
         if index < len(self.lines) and not _HEADING.match(self.lines[index].text):
-            gap = self.masked[self.lines[index - 1].end : self.lines[index].start]
-            index += BARRIER not in gap
+            index += not self.lines[index].after_barrier
         while (line := self._joined(index)) and not _ends_example(line):
             index += 1
         return index
@@ -200,7 +238,7 @@ class _Splitter:
             index += 1
         if index == len(self.lines) or not _ANSWER.match(self.lines[index].text):
             return None
-        if BARRIER in self.masked[self.lines[index - 1].end : self.lines[index].start]:
+        if self.lines[index].after_barrier:
             return None
         index += 1
         while (line := self._joined(index)) and not _ends_example(line):
@@ -226,22 +264,48 @@ def _sentences_in(masked: str) -> tuple[tuple[int, int, bool], ...]:
 
 
 def _shots(lines: list[_Line]) -> dict[int, int]:
-    """The first and the following index of each run of labelled lines whose labels recur."""
-    runs: list[tuple[int, list[str]]] = []
-    for index, line in enumerate(lines):
-        if ":" in line.text and (label := _LABEL.match(line.text)):
-            start, labels = runs[-1] if runs else (0, [])
-            if (
-                labels
-                and start + len(labels) == index
-                and not line.after_gap
-                and label[1] not in labels
-            ):
-                labels.append(label[1])
-            else:
-                runs.append((index, [label[1]]))
-    times = Counter(tuple(labels) for _, labels in runs)
-    return {at: at + len(x) for at, x in runs if len(x) > 1 and times[tuple(x)] > 1}
+    """The first and the following index of each run of labelled lines that is one example.
+
+    A line joins the one before it if it gives its outcome, or if their pair of labels recurs."""
+    labels = list(map(_label, lines))
+    pairs = {
+        index: (labels[index - 1], labels[index])
+        for index, (before, line) in enumerate(pairwise(lines), 1)
+        if labels[index] and _may_follow(before, line)
+    }
+    times, shots = Counter(pairs.values()), dict[int, int]()
+    start, seen = 0, set(labels[:1])
+    for index, (before, line) in enumerate(pairwise(lines), 1):
+        recurs = index in pairs and times[pairs[index]] > 1 and labels[index] not in seen
+        if recurs or (index == start + 1 and _answers(before, line)):
+            shots[start] = index + 1
+            seen.add(labels[index])
+        else:
+            start, seen = index, {labels[index]}
+    return shots
+
+
+def _label(line: _Line) -> str:
+    """Without its number, so that `Review 1` recurs in `Review 2`."""
+    label = _LABEL.match(line.body) if ":" in line.body else None
+    return label[1].rstrip(" 0123456789") if label else ""
+
+
+def _may_follow(before: _Line, line: _Line) -> bool:
+    """Items that merely share their labels, as the fields of a record do, stay apart."""
+    if line.after_gap:
+        return False
+    if line.body != line.text:
+        return line.indent > before.indent and bool(_CASE.match(before.body))
+    is_item = before.body != before.text
+    return bool(
+        _label(before) or _CASE.match(before.body) or (is_item and _OUTCOME.match(line.text))
+    )
+
+
+def _answers(first: _Line, line: _Line) -> bool:
+    """Whether one line is the input of an example, and the other its outcome."""
+    return bool(not line.after_barrier and _OUTCOME.match(line.body) and _CASE.match(first.body))
 
 
 def _ends_example(line: _Line) -> bool:

@@ -8,6 +8,7 @@ from ablato.chat import Tool
 from ablato.errors import InputError
 from ablato.prompt.formats.source_code import address_of
 from ablato.prompt.scenarios.logs import Log
+from ablato.prompt.settings.answer import check_answer
 from ablato.prompt.settings.declared import (
     github_scenarios,
     own_model,
@@ -56,6 +57,16 @@ class _Layer(NamedTuple):
     document: Document
     path: Path
     data: dict[str, Any]
+
+
+def _answer(document: Document, data: Mapping[str, Any], path: Path) -> str | None:
+    answer: str | None = data.get("answer")
+    try:
+        check_answer(answer or "")
+    except InputError as error:
+        document.report(document.span((*path, "answer")), str(error))
+        return None
+    return answer
 
 
 @dataclass(slots=True)
@@ -133,6 +144,7 @@ class SettingsReader:
             sampling=replace(own_sampling(front), temperature=float(data.get("temperature", 0))),
             own_temperature=own_temperature(front),
             threads=thread_inputs(front),
+            answer=_answer(*at("answer")),
         )
 
     def _own_layers(self, front: Document, beside: Source | None, file_name: str) -> list[_Layer]:

@@ -1,24 +1,30 @@
 """Turns the entries that settings or a file list into scenarios."""
 
 import json
+import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from ablato.chat import Message
+from ablato.prompt.scenarios.columns import is_traffic
 from ablato.prompt.scenarios.conversations import UnusableError, read_conversation
-from ablato.prompt.scenarios.reading import read_scenario_file, short_name
+from ablato.prompt.scenarios.reading import MODEL_WRITTEN, read_scenario_file, short_name
 from ablato.prompt.settings.rule_lists import listed_rules
 from ablato.prompt.settings.schema import SCENARIO_FILE
 from ablato.prompt.settings.validation import validated
-from ablato.prompt.types import Columns, Scenario
+from ablato.prompt.types import Columns, Expected, Scenario
 from ablato.text.spans import Source
 from ablato.text.yaml_document import Document, Path, as_mapping
 
 UNWRITTEN = "TODO"
 """Stands in a new scenario until the user writes it."""
+FEW_SCENARIOS = 12
+"""More than these are a pool."""
+_TYPED_BY_HAND = (".yaml", ".yml", ".txt")
 
 
 @lru_cache(maxsize=8)  # The editor asks after every keystroke.
@@ -26,26 +32,47 @@ def scenarios_in_file(
     source: Source, variables: tuple[str, ...], required: tuple[str, ...], columns: Columns
 ) -> tuple[Document, tuple[Scenario, ...]]:
     file, path, entries = read_scenario_file(source, variables, columns)
-    return file, scenarios_from(file, validated(file, entries, path, SCENARIO_FILE), path, required)
+    entries = validated(file, entries, path, SCENARIO_FILE)
+    listed = [as_mapping(entry) for entry in entries or ()]
+    # Names go into the committed record, and an export may hold customers' words.
+    is_export = any(is_traffic(as_mapping(x.get("vars")), variables) for x in listed)
+    is_few = len(listed) <= FEW_SCENARIOS and source.name.lower().endswith(_TYPED_BY_HAND)
+    has_titles = not is_export or "name" in dict(columns)  # Its `name` is then a person's.
+    file_name, scenarios = re.split(r"[/\\]", source.name)[-1], []
+    for index, scenario in _numbered(file, entries, path, required):
+        title = listed[index].get("name") or ""
+        is_titled = title.startswith(MODEL_WRITTEN) or (title and has_titles)
+        if not is_titled and (is_export or not is_few):
+            place = f"{file_name} #{index + 1}"
+            scenario = replace(scenario, name=place, private_name=scenario.name)
+        scenarios.append(scenario)
+    return file, tuple(scenarios)
 
 
 def scenarios_from(
     document: Document, entries: Any, path: Path, required: tuple[str, ...]
 ) -> tuple[Scenario, ...]:
     """`required` are the variables that each must give."""
+    return tuple(scenario for _, scenario in _numbered(document, entries, path, required))
+
+
+def _numbered(
+    document: Document, entries: Any, path: Path, required: tuple[str, ...]
+) -> Iterator[tuple[int, Scenario]]:
+    """Each usable scenario under a name of its own, with the index of its entry."""
     # One that none gives is reported on its tag.
     given = {name for x in entries or () for name in as_mapping(as_mapping(x).get("vars"))}
     required = tuple(name for name in required if name in given)
-    scenarios: dict[str, Scenario] = {}
+    names: set[str] = set()
     copies: Counter[str] = Counter()
     for index, entry in enumerate(entries or ()):
         if entry is not None and (scenario := _scenario(document, entry, (*path, index), required)):
             name = scenario.name
-            while name in scenarios:
+            while name in names:
                 copies[scenario.name] += 1
                 name = f"{scenario.name} ({copies[scenario.name] + 1})"
-            scenarios[name] = replace(scenario, name=name)
-    return tuple(scenarios.values())
+            names.add(name)
+            yield index, replace(scenario, name=name)
 
 
 def _scenario(
@@ -77,11 +104,17 @@ def _scenario(
         document.report(span, message, "missing-variable", "warning")
     said = user or ", ".join(map(str, values.values())) or (history[-1].text if history else "")
     name = entry.get("name") or short_name(said) or "scenario"
-    rules, expected = tuple(listed_rules(document, entry, path)), entry.get("expected") or None
-    if isinstance(expected, str) and expected.lstrip().startswith("{"):
+    rules = tuple(listed_rules(document, entry, path))
+    return Scenario(name, user, values, history, rules, expected=_expected(entry.get("expected")))
+
+
+def _expected(given: Any) -> Expected | None:
+    if isinstance(given, int | float):
+        return json.dumps(given)
+    if isinstance(given, str) and given.lstrip().startswith(("{", "[")):
         with suppress(ValueError, RecursionError):
-            expected = json.loads(expected)  # As a table's cell holds an object.
-    return Scenario(name, user, values, history, rules, expected=expected)
+            given = json.loads(given) or given  # As a table's cell holds an object or a list.
+    return given or None
 
 
 def _asked_in(messages: object) -> tuple[str | None, tuple[Message, ...]]:

@@ -39,7 +39,7 @@ _TURN = _mapping(
 
 SCENARIO = _mapping(
     {
-        "name": {**_TEXT, "description": "Shown in results. By default, the start of `user`."},
+        "name": {**_TEXT, "description": "Shown in results. By default, its start or its place."},
         "user": {**_TEXT, "description": "The user's message."},
         "vars": {"type": "object", "description": "Values for the template's variables."},
         "history": _list(_TURN, "Earlier turns, oldest first."),
@@ -47,8 +47,8 @@ SCENARIO = _mapping(
             {}, "A conversation in OpenAI's or Anthropic's shape, in place of `user`."
         ),
         "expected": {
-            "type": ["string", "object"],
-            "description": "The right answer: the whole reply, or some fields of a JSON reply.",
+            "type": ["string", "object", "array", "number", "boolean"],
+            "description": "The right answer: a text, fields of a JSON reply, or a list of these.",
         },
         "rules": _list(RULE, "Rules for this scenario only."),
     },
@@ -97,6 +97,12 @@ SETTINGS = _mapping(
             "type": "object",
             "additionalProperties": _TEXT,
             "description": "The table's own names for `user`, `expected`, `name` or a variable.",
+        },
+        "answer": {
+            **_TEXT,
+            "description": "The part of a reply that `expected` is held against: a pattern, or a "
+            "JSON path. By default, all of it.",
+            "examples": ["$.label", "<label>(.*?)</label>"],
         },
         "temperature": {
             "type": ["number", "string"],

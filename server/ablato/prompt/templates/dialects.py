@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from ablato.prompt.templates import handlebars, jinja, placeholders
+from ablato.prompt.templates import handlebars, jinja, placeholders, source
 from ablato.prompt.templates.role_lines import with_role_lines
 from ablato.prompt.templates.template import Dialect
 from ablato.text.spans import Problem
@@ -35,7 +35,7 @@ DIALECTS = {
     "jinja": _JINJA,
     "prompty": with_role_lines(_JINJA),
     "prompty-mustache": with_role_lines(_HANDLEBARS),
-    "source": placeholders.SOURCE,
+    "source": source.SOURCE,
     "claude": placeholders.CLAUDE,
     "github": placeholders.DOUBLE_BRACES,
 }

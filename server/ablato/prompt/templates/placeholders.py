@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ablato.prompt.literals.pieces import CLOSE, OPEN
 from ablato.prompt.templates.template import Dialect, Part, Renderer, Scan, Tag
 
 _NAME = r"(?P<name>[^\W\d]\w*+)"
@@ -13,7 +12,6 @@ _SPEC = r"(?P<spec>[<>^]?\d{0,2}(?:,?\.\d[f%]|,|d))"
 FIELD = re.compile(rf"(?<![{{$\\])\{{{_NAME}\}}")
 FORMAT_TOKEN = re.compile(rf"(?P<escape>\{{\{{|\}}\}})|\{{{_NAME}(?::{_SPEC})?\}}")
 CODE_OR_COMMENT = r"(?s:```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*+`|<!--(?:(?!<!--).)*?-->\n?)"
-_IN_SOURCE = re.compile(f"{OPEN}(?P<code>[^{CLOSE}]+){CLOSE}|{FIELD.pattern}")
 _DOUBLE = r"\{\{[^{}\n]{1,300}+\}\}"
 _FOREIGN = (
     rf"{_DOUBLE}|\{{%[^{{}}\n]{{1,300}}+\}}|<%[^<>\n]{{1,300}}+>|\$\{{[^{{}}\n]{{1,300}}+\}}"
@@ -55,12 +53,12 @@ def _filled(match: re.Match[str], values: Mapping[str, object]) -> str:
         return match[0]
     value = values[name]
     try:
-        return format(value, groups["spec"]) if groups.get("spec") else _as_text(value)
+        return format(value, groups["spec"]) if groups.get("spec") else as_text(value)
     except (ValueError, TypeError):
-        return _as_text(value)
+        return as_text(value)
 
 
-def _as_text(value: object) -> str:
+def as_text(value: object) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     return json.dumps(value, ensure_ascii=False, default=str)
@@ -79,31 +77,9 @@ VSCODE = _dialect(_VSCODE)
 UNKNOWN = _dialect(_FOREIGN)
 
 
-def _scan_source(text: str, start: int) -> Scan:
-    """An interpolation always needs a value. A `{name}` may be for `format`, or just text."""
-    tags = (
-        Tag(
-            "value",
-            *found.span(),
-            variables=(found["code"] or found["name"],),
-            optional=not found["code"],
-        )
-        for found in _IN_SOURCE.finditer(text, start)
-    )
-    return Scan(tuple(tags))
-
-
-def _compile_source(body: str, _partials: Mapping[str, str]) -> Renderer:
-    def fill(found: re.Match[str], values: Mapping[str, object]) -> str:
-        return _as_text(values.get(found["code"])) if found["code"] else _filled(found, values)
-
-    return lambda values: [Part(None, _IN_SOURCE.sub(lambda found: fill(found, values), body))]
-
-
 def _compile_without_comments(body: str, _partials: Mapping[str, str]) -> Renderer:
     text = re.sub(CODE_OR_COMMENT, lambda found: "" if found[0][0] == "<" else found[0], body)
     return lambda _values: [Part(None, text)]
 
 
-SOURCE = Dialect(_scan_source, _compile_source)
 CLAUDE = Dialect(PLAIN.scan, _compile_without_comments)

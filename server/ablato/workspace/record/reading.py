@@ -4,8 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any, NoReturn
 
+from ablato.chat import Role
+from ablato.prompt.body import Body, BodyPart
+from ablato.prompt.templates.dialects import DIALECTS
 from ablato.results import (
     Accuracy,
     AxisEffect,
@@ -58,7 +62,27 @@ def recorded_run(text: str) -> RunResult:
         scenarios_hash=record.get("scenarios_hash"),
         thorough=record.get("thorough", False),
         method_version=int(record.get("method_version", 1)),
+        body=_body(record),
     )
+
+
+def _body(record: _Json) -> Body | None:
+    if record.get("dialect") not in DIALECTS:
+        return None
+    parts: list[tuple[Role, list[str]]] = []
+    for each in record["segments"]:
+        if "opens" in each:
+            parts.append((each["opens"], []))
+        text = each.get("unquoted", each["text"])
+        parts[-1][1].extend((each.get("before", ""), text, each.get("after", "")))
+    partials = tuple(sorted(record.get("partials", {}).items()))
+    return Body(record["dialect"], tuple(_part(*part) for part in parts), partials)
+
+
+def _part(role: Role, texts: list[str]) -> BodyPart:
+    """`texts` has each segment between what stands before and after it."""
+    ends = list(accumulate(map(len, texts)))
+    return BodyPart(role, "".join(texts), tuple(zip(ends[::3], ends[1::3], strict=True)))
 
 
 def _validated(text: str) -> Any:
@@ -93,6 +117,8 @@ def _inconsistencies(record: _Json) -> Iterator[str]:
         partners = segment.get("partners", ())
         holds = {
             "text": bool(segment["text"].strip()),
+            "unquoted": bool(segment.get("unquoted", segment["text"]).strip()),
+            "opens": index > 0 or "opens" in segment or "dialect" not in record,
             "partners": all(partner < len(segments) and partner != index for partner in partners),
             "interval": interval == sorted(interval),
             "scenarios": len(impacts) in (0, len(record["scenarios"])),

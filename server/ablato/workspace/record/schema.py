@@ -65,6 +65,10 @@ _SEGMENT = _object(
     rules=_list(_RULE),
     scenarios=_list(_SHARE_OR_NULL),
     affected=_POSITIONS,
+    opens=_one_of("system user assistant"),
+    before=_TEXT,
+    unquoted=_TEXT,
+    after=_TEXT,
 )
 SCHEMA = _object(
     {
@@ -82,4 +86,6 @@ SCHEMA = _object(
     method_version=_COUNT,
     pool=_COUNT,
     scenarios_hash=_TEXT,
+    dialect=_TEXT,
+    partials={"type": "object", "additionalProperties": _TEXT},
 )

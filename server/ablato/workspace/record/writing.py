@@ -1,14 +1,16 @@
 """From a run to the text of its record. Nothing of the machine or of a reply goes in."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ablato.models.providers.local.source import path_named
 from ablato.prompt import Prompt
+from ablato.prompt.body import Body, body_of
 from ablato.prompt.hashing import digest
 from ablato.results import Accuracy, RuleEffect, RunResult, SegmentResult
-from ablato.text.lines import LineIndex, with_unix_endings
+from ablato.text.lines import BOM, LineIndex, with_unix_endings
 from ablato.text.secrets import masked
 from ablato.workspace.record.schema import VERSION
 
@@ -22,6 +24,7 @@ def as_recorded(text: str) -> str:
 def record_text(run: RunResult, prompt: Prompt, date: str) -> str:
     """One field to a line, so that a diff shows which figure of which segment moved."""
     lines = LineIndex(run.prompt_text)
+    body = body_of(prompt)
     head = {
         "version": VERSION,
         "digest": digest(prompt),
@@ -35,12 +38,30 @@ def record_text(run: RunResult, prompt: Prompt, date: str) -> str:
         "pool": run.pool,
         "scenarios_hash": run.scenarios_hash,
         "scenarios": list(run.scenarios),
+        "dialect": body.dialect,
+        "partials": dict(body.partials),
     }
     segments = ",\n".join(
-        f"    {{\n{_fields(_segment(result, lines.line(result.start), run), 6)}\n    }}"
-        for result in run.segments
+        f"    {{\n{_fields(_segment(result, lines.line(result.start), run) | around, 6)}\n    }}"
+        for result, around in zip(run.segments, _surroundings(body, prompt), strict=True)
     )
     return f'{{\n{_fields(head, 2)},\n  "segments": [\n{segments}\n  ]\n}}\n'
+
+
+def _surroundings(body: Body, prompt: Prompt) -> Iterator[_Json]:
+    """For each segment, the text around it, from which the body can be put together again."""
+    segments = iter(prompt.segments)
+    for part in body.parts:
+        position = 0
+        for span in part.segments:
+            text = part.text[slice(*span)]
+            yield {
+                "opens": part.role if span == part.segments[0] else None,
+                "before": part.text[position : span[0]].removeprefix(BOM) or None,
+                "unquoted": text if text != next(segments).text else None,
+                "after": (span == part.segments[-1] and part.text[span[1] :]) or None,
+            }
+            position = span[1]
 
 
 def _segment(segment: SegmentResult, line: int, run: RunResult) -> _Json:
