@@ -6,7 +6,7 @@ from tests.support.runs import prompt_text
 
 
 def prompt_at(path, line, scenarios=("One", "Two")):
-    return load_prompt(path, prompt_text([line], scenarios, model="openai/any"))
+    return load_prompt(path, prompt_text([line], scenarios, model="openai/gpt-4o-mini"))
 
 
 async def test_baselines_outlast_an_edit_and_say_so(tmp_path, provider):

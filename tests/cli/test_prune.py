@@ -185,14 +185,13 @@ def test_keep_spans_sentences_and_says_when_it_protects_nothing(tmp_path, provid
     ]
 
 
-def test_a_file_that_would_be_read_in_another_dialect_is_not_written(tmp_path, provider):
+def test_a_line_without_which_the_file_has_another_dialect_stays(tmp_path, provider):
     provider.answer = shop
     lines = [*LINES, "Stay focused and calm as {mood} all day.", "Never write {{name}}."]
     path = prompt_at(tmp_path, lines, keep=["Never write"])
-    before = path.read_text()
     done = ablato("prune", path, "--yes", "--write", "--also=untested")
-    assert (done.returncode, path.read_text()) == (2, before)
-    assert "read another way" in done.stderr
+    assert (done.returncode, "{mood}" in path.read_text()) == (0, True)
+    assert "another template language" in " ".join(done.stderr.split())
 
 
 def test_lost_replies_count_against_the_cap_of_the_next_step(shop_prompt, provider):

@@ -39,7 +39,9 @@ def issues(tmp_path):
         prompt = load_prompt(path)
         segments = tuple(SegmentResult(x.text, x.start, x.end, "high") for x in prompt.segments)
         run = RunResult(before, "", "a/b", "controlled", "tfidf", ("a",), segments, Calls(), 0, "")
-        record = json.loads(record_text(replace(run, scenarios_hash=scenarios_hash(prompt)), prompt, "2026-01-01"))
+        record = json.loads(
+            record_text(replace(run, scenarios_hash=scenarios_hash(prompt)), prompt, "2026-01-01")
+        )
         for fields in () if has_body else (record, *record["segments"]):
             for key in BODY_KEYS:
                 fields.pop(key, None)
@@ -95,7 +97,9 @@ def test_a_similar_line_elsewhere_is_never_overwritten(issues, has_body):
 
 def test_a_line_goes_back_into_a_string_of_code(issues):
     before = 'SYSTEM = f"""You work for {shop}.\nSay {hello!r} to them first.\nBe brief."""\n'
-    (issue,) = issues(before, before.replace('Say {hello!r} to them first.\n', ""), name="bot.py::SYSTEM")
+    (issue,) = issues(
+        before, before.replace("Say {hello!r} to them first.\n", ""), name="bot.py::SYSTEM"
+    )
     assert issue.fix.fixed_text() == before
 
 

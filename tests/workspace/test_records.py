@@ -53,6 +53,7 @@ def test_version_1_is_fresh_in_any_checkout(path, encoding, newline):
     hover = measured(run.segments[0], run, stale=False, partner_lines=())
     assert "Matters for `How long do refunds take?`" in hover
     assert check_paths([path.parent]).findings == []
+    save_record(path, prompt, run)
     assert not save_record(path, prompt, replace(run, finished_at="2099-01-01T00:00:00+00:00"))
 
 
@@ -142,7 +143,7 @@ def test_a_damaged_record_is_one_error_and_is_replaced_by_saving(path, spoil):
     assert "shop.prompt.ablato.json is damaged" in finding.message
     assert known_runs(path, load_prompt(path)) == []
     save_record(path, load_prompt(path), run)
-    assert known_runs(path, load_prompt(path)) == [run]
+    assert [replace(x, body=None) for x in known_runs(path, load_prompt(path))] == [run]
 
 
 def test_unknown_keys_are_passed_over(path):

@@ -121,7 +121,7 @@ def _encoding(path: Path, data: bytes) -> str:
     from chardet import detect_all
 
     found = detect_all(
-        data,
+        data.replace(b"\x1b", b" "),  # Colour codes pasted from a terminal are still text.
         ignore_threshold=True,
         max_bytes=_MOST_BYTES,
         compat_names=False,

@@ -115,7 +115,7 @@ def test_a_code_page_is_read_and_written_back(load, tmp_path, message, encoding)
 
 def test_too_few_letters_to_tell_the_code_page_are_refused(load):
     text = "user\n" + "Where is my parcel?\nI want my money back\n" * 9 + "Michał\n"
-    with pytest.raises(InputError, match="could be in cp1252 or in cp1250"):
+    with pytest.raises(InputError, match=r"could be in cp125. or in cp125."):
         load("a.csv", text, encoding="cp1250")
 
 

@@ -8,7 +8,7 @@ from ablato.lint.issue import Check, Fix, Issue
 from ablato.lint.putting_back import put_back
 from ablato.prompt import Prompt
 from ablato.prompt.body import Body
-from ablato.prompt.hashing import scenarios_hash
+from ablato.prompt.hashing import digest, scenarios_hash
 from ablato.prompt.passages import template_of
 from ablato.prompt.places import Place, outline_of, places_of
 from ablato.results import RunResult
@@ -122,7 +122,8 @@ def _is_changed_between_segments(drift: Drift) -> bool:
     """Whether nothing that the record names accounts for the change of the digest."""
     is_reordered = list(drift.positions.values()) != sorted(drift.positions.values())
     is_edited = drift.gone or drift.added or drift.moved or is_reordered
-    return not (is_edited or _other_setup(drift.run, drift.prompt))
+    has_changed = drift.run.setup != digest(drift.prompt)
+    return has_changed and not (is_edited or _other_setup(drift.run, drift.prompt))
 
 
 def _is_framed(drift: Drift) -> bool:

@@ -38,7 +38,9 @@ _BAN = lazy(
     rf"\b(?:{NEVER}|{AVOID}|{FORBIDDEN}|refrain|refusez?|decline|under no|^no|^pas d"
     r"|n[e'’] ?(?:\w+ ){1,2}(?:pas|rien))\b"
 )
-_CONDITIONAL = lazy(rf"\b(?:{IF}|in the event|should (?:a|the|anyone|someone)|au cas où)([^,;:.]+)")
+_CONDITIONAL = lazy(
+    rf"\b(?:{IF}|in the event|should (?:a|the|anyone|someone)|au cas où)\b([^,;:.]+)"
+)
 
 
 def is_ban(text: str) -> bool:
