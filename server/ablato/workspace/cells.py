@@ -24,8 +24,19 @@ def as_shown(value: object, number_format: str) -> str:
     if isinstance(value, timedelta):
         minutes, seconds = divmod(round(value.total_seconds()), 60)
         value = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    if isinstance(value, time):
+        return _time(value, number_format.lower())
     has_seconds = "s" in number_format or type(value) is date
     return str(value) if has_seconds else str(value).removesuffix(":00")
+
+
+def _time(value: time, number_format: str) -> str:
+    is_twelve = "am/pm" in number_format
+    hour = (value.hour % 12 or 12) if is_twelve else value.hour
+    shown = f"{hour:0{1 + ('hh' in number_format)}}:{value:%M}" + f":{value:%S}" * (
+        "s" in number_format
+    )
+    return shown + (" PM" if value.hour >= 12 else " AM") * is_twelve
 
 
 def _number(value: Decimal, number_format: str) -> str:

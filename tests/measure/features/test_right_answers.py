@@ -110,3 +110,11 @@ def test_a_version_without_the_tags_is_not_called_better(tagging):
     old, new = load_prompt(path), load_prompt(path, "Do your best.\n")
     difference = asyncio.run(versions_job(old, path, new, RunOptions()).run()).difference
     assert (difference.accuracy, difference.better) == (None, [])
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected", "is_so"),
+    [("1,000", "1000", True), ("3,50", "3.5", True), ("1,000", "1", False), ("1, 2", "12", False)],
+)
+def test_a_number_is_right_however_its_digits_are_grouped(reply, expected, is_so):
+    assert is_right(Reply(reply), expected) == is_so

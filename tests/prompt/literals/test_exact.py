@@ -189,3 +189,8 @@ def test_a_json_string_keeps_its_escapes():
 
     prompt = parse(file("Café 🙂 first.\nDrop.\nStay."), "a.json")
     assert pruned(prompt, frozenset({1})) == file("Café 🙂 first.\nStay.")
+
+
+def test_a_raw_template_may_hold_what_would_be_a_bad_escape():
+    prompt = parse(r"const S = String.raw`Files are in C:\users\x.`;", "bot.ts::S")
+    assert [segment.text for segment in prompt.segments] == [r"Files are in C:\users\x."]

@@ -83,6 +83,8 @@ def test_expected_answers(load, name, text, expected):
         (2.5, '0" kg"', "3 kg"),
         (1250000, "0.00E+00", "1250000"),
         (datetime.date(2026, 3, 1), "mm-dd-yy", "2026-03-01"),
+        (datetime.time(7, 30), "h:mm", "7:30"),
+        (datetime.time(19, 30), "h:mm AM/PM", "7:30 PM"),
         (datetime.time(9, 30), "hh:mm", "09:30"),
         (datetime.timedelta(hours=30), "[h]:mm", "30:00"),
     ],

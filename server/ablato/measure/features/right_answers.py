@@ -81,10 +81,17 @@ def _holds(given: object, expected: object) -> bool:
         if not isinstance(given, list):
             return any(_holds(given, option) for option in expected)
         return len(given) == len(expected) and all(map(_holds, given, expected))
-    one, other = _plain(given), _plain(expected)
+    one, other = (_in_digits(_plain(value)) for value in (given, expected))
     if _NUMBER.fullmatch(one) and _NUMBER.fullmatch(other):
         return Decimal(one) == Decimal(other)
     return one == other
+
+
+def _in_digits(text: str) -> str:
+    """`1,000` and `3,50` as numbers are written in code."""
+    if re.fullmatch(r"-?[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?", text):
+        return re.sub("[, ]", "", text)
+    return text.replace(",", ".") if re.fullmatch(r"-?\d+,\d\d?", text) else text
 
 
 def _is_wrapped(given: object, expected: object, labels: Collection[str]) -> bool:
@@ -92,7 +99,11 @@ def _is_wrapped(given: object, expected: object, labels: Collection[str]) -> boo
     text = _plain(given)
     if _is_accepted(given, expected) or text in labels or _NUMBER.fullmatch(text):
         return False
-    pieces = [*_NUMBER.findall(text), *_objects_in(_spelt(given))]
+    pieces = [
+        *re.findall(r"\d[\d,.]*\d", text),
+        *_NUMBER.findall(text),
+        *_objects_in(_spelt(given)),
+    ]
     words = (re.escape(word) for x in _alternatives(expected) if (word := _plain(x)))
     return any(_is_accepted(piece, expected) for piece in pieces) or any(
         re.search(rf"(?<![a-z0-9]){word}(?![a-z0-9])", text) for word in words

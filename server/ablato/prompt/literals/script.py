@@ -12,6 +12,8 @@ from ablato.text.lines import BOM
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_UNPARSED = re.compile(r"[^\0-\x7f]|(?<=\\)(?:u(?![0-9a-fA-F]{4}|\{)|x(?![0-9a-fA-F]{2}))")
+"""Wide characters would shift the offsets, and the grammar refuses `C:\\users` in a raw string."""
 _STRINGS = ("string", "template_string")
 _VARIABLES = ("identifier", "member_expression")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
@@ -37,7 +39,7 @@ def _expressions(source: str) -> list[Expression] | None:
     from tree_sitter import Parser, QueryCursor
 
     # One byte a character, so that the parser's offsets are ours.
-    plain = re.sub(r"[^\0-\x7f]", "_", source.replace(BOM, " ")).encode()
+    plain = _UNPARSED.sub("_", source.replace(BOM, " ")).encode()
     for has_markup in (False, True):
         grammar, query = _grammar(has_markup)
         if not (root := Parser(grammar).parse(plain).root_node).has_error:
