@@ -32,6 +32,7 @@ _COMMANDS = {
     "prune": "prune shop.prompt --yes",
     "compare": "compare shop.prompt short.prompt --yes",
     "compare-models": f"compare shop.prompt --models {MODEL} openai/gpt-4o --method classic --yes",
+    "reword": "reword shop.prompt --line 5 --with No-emoji. --yes",
     "suggest": "suggest shop.prompt --yes",
     "check": "check repeated.prompt",
     "audit": "audit agent",
