@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from ablato.results import SegmentResult
 from benchmarks.simulation.world import Kind, Line
 
-_DELETABLE = ("ignored", "untested")
-_WORKING = ("critical", "high", "low", "contextual", "harmful", "redundant")
+_DELETABLE = ("ignored", "unused", "untested")
+NEEDED = ("critical", "high", "low", "contextual", "harmful", "redundant")
 _STEADY: tuple[Kind, ...] = ("global", "contextual", "harmful", "twin", "steady", "format")
 _INERT: tuple[Kind, ...] = ("filler", "disobeyed", "default", "unreached")
 
@@ -19,8 +19,8 @@ _FIGURES: dict[str, tuple[tuple[Kind, ...], tuple[str, ...]]] = {
     STEADY_MISSED: (_STEADY, _DELETABLE),
     SUBTLE_MISSED: (("subtle",), _DELETABLE),
     FILLER_IGNORED: (("filler",), ("ignored",)),
-    INERT_WORKING: (_INERT, _WORKING),
-    "Hard lines called working": (("steady", "subtle"), _WORKING),
+    INERT_WORKING: (_INERT, NEEDED),
+    "Hard lines called working": (("steady", "subtle"), NEEDED),
     "Format lines called high or critical": (("format",), ("critical", "high")),
     "Global lines given their own verdict": (("global",), ("critical", "high", "low")),
     "Contextual lines given their own verdict": (("contextual",), ("contextual",)),

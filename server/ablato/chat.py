@@ -26,6 +26,13 @@ class Message:
     role: Role
     text: str
     tool_calls: tuple[ToolCall, ...] = ()
+    uncached: int = 0
+    """So many characters at the end of the text differ from call to call."""
+
+    @property
+    def prefix(self) -> str:
+        """The part of the text that is worth a place in a provider's prompt cache."""
+        return self.text[: len(self.text) - self.uncached]
 
     @property
     def content(self) -> str:

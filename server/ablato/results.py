@@ -18,6 +18,7 @@ Verdict = Literal[
     "contextual",
     "harmful",
     "redundant",
+    "unused",
     "untested",
     "ignored",
     "inconclusive",
@@ -51,8 +52,10 @@ ChangeKind = Literal[
     "right",
     "wrong",
 ]
-METHOD_VERSION = 2
-"""Under version 1, `ignored` only meant that no effect had shown."""
+METHOD_VERSION = 3
+"""A run starts only from one of the same version."""
+_FIRST_BOUNDED_METHOD = 2
+"""Before it, `ignored` only meant that no effect had shown."""
 
 
 def cut_off_note(max_tokens: int) -> str:
@@ -136,8 +139,6 @@ class Sign:
     appears: bool
     """Without the segment one of these features appears, or else all are gone."""
     scenarios: tuple[str, ...]
-    draft: tuple[str | None, dict[str, Any]] | None = None
-    """The message and variables of a scenario that only this run has."""
 
 
 @dataclass(frozen=True)
@@ -177,6 +178,33 @@ class SegmentResult:
     """A pair from each of a few other scenarios."""
     frequency: Frequency | None = None
     """Of the change that says most."""
+    inputs: int | None = None
+    """On how many of the user's inputs its removal changed nothing."""
+    touches_at_most: float | None = None
+    """The upper bound on the share of the pool that it changes."""
+    drafts: int = 0
+    """How many inputs were drafted for it, in vain."""
+
+
+@dataclass(frozen=True)
+class Measurement:
+    segments: tuple[SegmentResult, ...]
+    noise: float | None
+    notes: tuple[str, ...]
+    """What these verdicts cannot show."""
+    scenarios: tuple[str, ...] = ()
+    """Those that all segments met, then those that were found to need one."""
+    drafted: "tuple[Drafted, ...]" = ()
+
+
+@dataclass(frozen=True)
+class Drafted:
+    """The inputs that the model wrote for a segment, which later runs use again."""
+
+    wording: str | None
+    """None for typical inputs."""
+    inputs: tuple[tuple[str, str | None, dict[str, Any]], ...]
+    """The name, message and variables of each."""
 
 
 @dataclass(frozen=True)
@@ -215,7 +243,7 @@ class RunResult:
     focus: tuple[int, ...] | None = None
     """Where only some segments were measured, their positions. The others' results say nothing."""
     answered_by: tuple[str, ...] = ()
-    """The names that the provider reported. Of several, the verdicts are the second one's."""
+    """The names that the provider reported. Of several, the verdicts are the last one's."""
     method_version: int = 1
     drafts: bool = False
     """Whether it was free to draft inputs."""
@@ -226,10 +254,15 @@ class RunResult:
     scenarios_hash: str | None = None
     body: Body | None = None
     """What was measured, where the run is from a record that tells."""
+    drafted: tuple[Drafted, ...] = ()
+    endpoint: str | None = None
+    """A hash of the address that answered. None where the run does not tell."""
+    epoch: int = 0
+    """Replies are shared only within one epoch. `--full`, or a new model, begins another."""
 
     @property
     def is_from_older_method(self) -> bool:
-        return self.method_version < METHOD_VERSION
+        return self.method_version < _FIRST_BOUNDED_METHOD
 
     @property
     def measured(self) -> list[SegmentResult]:
@@ -267,8 +300,8 @@ class Estimate:
     cost: float | None
     cost_ceiling: float | None
     is_free: bool
-    drafting: int = 0
-    """Of the calls, the share of drafts and inversion."""
+    within_caps: int | None = None
+    """Where the caps cannot pay for all the calls, about how many they can."""
 
     @property
     def needs_consent(self) -> bool:
@@ -319,11 +352,13 @@ class Difference:
     """Set where nothing changed: a change in this share of the replies would have been seen."""
     cut_off: bool
     accuracy: Accuracy | None = None
+    harms: tuple[str, ...] = ()
+    """The kinds of thing that changed with nothing to show that the new reply is as good."""
 
     @property
     def worse(self) -> list[str]:
-        """The rules that were confirmed to pass less often, and the accuracy if it fell."""
-        return self._moved(-1, "wrong")
+        """The rules that pass less often, the accuracy if it fell, and the other harms."""
+        return [*self._moved(-1, "wrong"), *self.harms]
 
     @property
     def better(self) -> list[str]:
@@ -372,9 +407,20 @@ class Saving:
 
 
 @dataclass(frozen=True)
+class Tier:
+    """The segments that one choice of `prune` would try to remove."""
+
+    kind: str
+    positions: frozenset[int]
+    saving: Saving
+
+
+@dataclass(frozen=True)
 class Pruning:
     prompt: Prompt
-    run: RunResult
+    model: str
+    run: RunResult | None
+    """None where lines were named, and the prompt was never measured."""
     text: str
     """The whole file afterwards."""
     removed: frozenset[int]
@@ -384,6 +430,7 @@ class Pruning:
     difference: Difference | None
     saving: Saving
     usage: Usage
+    tiers: tuple[Tier, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from difflib import SequenceMatcher
 from itertools import takewhile
 from operator import eq
 
-from ablato.measure.removable import removable, unreached_by_classic
 from ablato.prompt import Prompt, Segment
 from ablato.prompt.hashing import has_setup
 from ablato.prompt.segments.lead_ins import sparing_lead_ins
 from ablato.prompt.settings.in_prompt import apart_from_settings
 from ablato.results import RunResult, SegmentResult
+from ablato.subjects.removable import removable, unreached_by_classic
 from ablato.text.lines import BOM, LineIndex, with_unix_endings
 
 

@@ -1,6 +1,5 @@
 import asyncio
 import random
-from dataclasses import replace
 
 import pytest
 
@@ -10,7 +9,7 @@ from ablato.app.recheck import recheck_job
 from ablato.app.run import run_job
 from ablato.store import open_store
 from ablato.workspace.loading import load_prompt
-from tests.support.provider import Fault
+from tests.support.provider import Answer, Fault
 from tests.support.runs import prompt_text, wording
 
 SCENARIOS = ["Any hats?", "Any maps?", "Any tea?", "Any rope?", "Any soap?"]
@@ -52,19 +51,19 @@ def test_reasoning_in_a_stored_reply_is_no_drift(path, provider):
 
 def test_changed_wording_is_drift(path, provider):
     provider.answer = lambda _system, _user: "Please write to our support desk."
-    assert "replies moved" in warning_for(path)
+    assert "worded differently" in warning_for(path)
 
 
 def test_a_rule_that_now_fails_is_drift(path, provider):
     before = provider.answer
     provider.answer = lambda system, user: before(system, user) + " 🙂"
-    assert "no_emoji now fails in 4 scenarios" in warning_for(path)
+    assert "the stored ones meet the rule “no emoji”" in warning_for(path)
 
 
-def test_another_model_answering_is_drift(path):
-    with open_store() as store:
-        store.log.append(replace(store.log.entries()[0].entry, answered_by=("older",)))
-    assert "gpt-4o-mini answers in place of older" in warning_for(path)
+def test_another_model_answering_is_drift(path, provider):
+    before = provider.answer
+    provider.answer = lambda system, user: Answer(before(system, user), model="newer")
+    assert "newer answers in place of gpt-4o-mini" in warning_for(path)
 
 
 def test_a_recheck_stays_within_the_caps_and_says_what_it_missed(path, provider):

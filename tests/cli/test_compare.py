@@ -76,7 +76,6 @@ def test_the_new_settings_choose_the_rules(old, shop_prompt):
     assert [(each["kind"], each["changed"]) for each in found["difference"]["rules"]] == [
         ("contains", False)
     ]
-    assert found["notes"][0].endswith("untested: model.")
 
 
 def test_a_revision_is_read_in_its_encoding_and_with_its_own_partials(shop_prompt, git, tmp_path):

@@ -88,12 +88,12 @@ async def test_a_line_cleared_with_its_group_says_so():
 
 async def test_one_scenario_is_a_stated_limit():
     measurement = await measure_text(prompt_text(LINES, SCENARIOS[:1]), wording)
-    assert "only 1 scenario" in measurement.limits[0]
+    assert "only 1 scenario" in measurement.notes[0]
 
 
 async def test_identical_replies_are_a_stated_limit():
     measurement = await measure_text(prompt_text(LINES, SCENARIOS), lambda *_: "Hello.")
-    assert "identical" in measurement.limits[0]
+    assert "identical" in measurement.notes[0]
 
 
 async def test_noise_that_drowns_everything_is_inconclusive():
@@ -104,7 +104,7 @@ async def test_noise_that_drowns_everything_is_inconclusive():
     assert {(each.verdict, each.reason) for each in measurement.segments} == {
         ("inconclusive", "noise")
     }
-    assert "share almost no words" in measurement.limits[0]
+    assert "share almost no words" in measurement.notes[0]
 
 
 async def test_the_order_in_which_replies_arrive_changes_nothing():

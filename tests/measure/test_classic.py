@@ -1,7 +1,7 @@
 import pytest
 
 from ablato.measure.classic import classic_verdict
-from tests.support.runs import measure_text, prompt_text, results_by_text
+from tests.support.runs import prompt_text, results_by_text
 
 
 @pytest.mark.parametrize(
@@ -34,14 +34,3 @@ async def test_a_scenario_scores_the_mean_of_the_deltas_that_apply():
     assert (good.impact, good.raw_impact, good.spread, good.activation) == (0.125, 0.125, 0.125, 0)
     assert good.axes["behavioural"] is None
     assert results["Be kind."].verdict == "ignored"
-
-
-async def test_both_methods_report_the_same_raw_impact():
-    def answer(system, user):
-        return f"{user} and {len(system) % 7} things"
-
-    text = prompt_text(["Be good.", "Be very kind.", "Try."], ["one", "two", "three"])
-    classic, controlled = [await measure_text(text, answer, m) for m in ("classic", "controlled")]
-    assert [each.raw_impact for each in controlled.segments] == [
-        each.impact for each in classic.segments
-    ]

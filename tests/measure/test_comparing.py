@@ -1,10 +1,11 @@
 import pytest
 
 from ablato.chat import Reply
-from ablato.measure.asking import Asker
-from ablato.measure.compare import compare_versions
 from ablato.measure.features.distance import TfidfSpace
+from ablato.measure.policy import Design
 from ablato.prompt import parse
+from ablato.subjects.asking import Asker
+from ablato.subjects.jobs import compare_versions
 from tests.measure.test_verdicts import SCENARIOS, shop
 from tests.support.runs import prompt_text
 
@@ -16,7 +17,7 @@ async def compare(before, after):
         return Reply(shop(request.messages[0].text, request.messages[-1].text))
 
     askers = (Asker(parse(prompt_text(each, SCENARIOS)), 256, ask) for each in (before, after))
-    return await compare_versions(*askers, TfidfSpace.fit)
+    return await compare_versions(*askers, Design(), TfidfSpace.fit)
 
 
 @pytest.mark.parametrize("after", [[FACT, BAN], [BAN, FILLER, FACT], [FACT, BAN, FILLER, "Go on."]])

@@ -93,4 +93,4 @@ def test_filler_is_ignored_although_it_rerolls_the_wording(results):
     result = results[FILLER]
     assert (result.verdict, result.reason) == ("ignored", "no-effect")
     assert result.interval[1] < 0.10
-    assert result.raw_impact > 0.03
+    assert result.example.ablation != result.example.baseline

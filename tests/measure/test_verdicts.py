@@ -8,8 +8,8 @@ import pytest
 
 from ablato.chat import Reply
 from ablato.errors import InputError
-from ablato.measure.removable import removable
 from ablato.prompt import parse
+from ablato.subjects.removable import removable
 from tests.present.runs import made_up_run
 from tests.support.runs import measure_text, prompt_text, results_by_text, wording
 
@@ -57,7 +57,7 @@ def test_a_planted_line_gets_its_verdict(results, line):
 def test_an_obeyed_emoji_ban_is_found_on_the_structural_axis(results):
     axes = results["Never use emoji."].axes
     assert axes["structural"].impact == 1
-    assert axes["semantic"].impact < 0.2
+    assert axes["semantic"].activation == 0
 
 
 def test_twins_name_each_other_and_one_of_them_stays(results):

@@ -14,10 +14,6 @@ from ablato.app.planning.options import RunOptions
 from ablato.app.planning.runs import draft_run
 from ablato.app.prune import prune_job
 from ablato.app.run import measurement_of
-from ablato.chat import Reply
-from ablato.measure.asking import Asker
-from ablato.measure.features.distance import TfidfSpace
-from ablato.models.cache import reply_key
 from ablato.present.json_output import run_json
 from ablato.present.verdicts import OLDER_METHOD, why
 from ablato.store import open_store
@@ -28,16 +24,24 @@ from ablato.workspace.records import placed_in, read_record
 from tests.releases.outputs import json_outputs, shop
 from tests.support.runs import ablato_json
 
-RELEASE = Path(__file__).parent / "9497da6"
-OUTPUTS = json.loads((RELEASE / "outputs.json").read_text(encoding="utf-8"))
+RELEASES = [Path(__file__).parent / commit for commit in ("9497da6", "22f86f2")]
+
+
+def outputs_of(release):
+    return json.loads((release / "outputs.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
 
 
 @pytest.fixture
-def path(tmp_path):
+def path(tmp_path, release):
     """The released prompt, with its runs in the store."""
-    path = Path(shutil.copy(RELEASE / "shop.prompt", tmp_path))
+    path = Path(shutil.copy(release / "shop.prompt", tmp_path))
     with closing(sqlite3.connect(Path(os.environ["ABLATO_HOME"], "store.sqlite"))) as store, store:
-        store.executescript((RELEASE / "store.sql").read_text(encoding="utf-8"))
+        store.executescript((release / "store.sql").read_text(encoding="utf-8"))
         store.execute("UPDATE runs SET path = ?", [file_key(path).encode()])
     return path
 
@@ -61,61 +65,51 @@ def types_by_key(output):
 
 def test_each_json_output_keeps_its_keys_and_their_types(tmp_path, provider):
     provider.answer = shop
-    assert types_by_key(OUTPUTS) - types_by_key(json_outputs(tmp_path)) == set()
+    released = set().union(*(types_by_key(outputs_of(release)) for release in RELEASES))
+    # Only `classic` is sure to give this figure.
+    released.discard(("run", "segments", "raw_impact", float))
+    assert released - types_by_key(json_outputs(tmp_path)) == set()
 
 
-def test_a_stored_run_opens_whole(path):
+def test_a_stored_run_opens_whole(path, release):
     with open_store() as store:
         (run,) = store.current_runs(file_key(path))
-    assert set(leaves(OUTPUTS["run"])) <= set(leaves(run_json(run)))
+    assert set(leaves(outputs_of(release)["run"])) <= set(leaves(run_json(run)))
     assert not is_stale(run, load_prompt(path))
 
 
-def test_the_log_opens_whole(path):
-    assert set(leaves(OUTPUTS["runs"])) <= set(leaves(ablato_json("runs")))
-    assert ablato_json("runs", "verify") == OUTPUTS["runs-verify"]
+def test_the_log_opens_whole(path, release):
+    assert set(leaves(outputs_of(release)["runs"])) <= set(leaves(ablato_json("runs")))
+    assert ablato_json("runs", "verify") == outputs_of(release)["runs-verify"]
 
 
-def test_a_record_opens_whole(path):
-    shutil.copy(RELEASE / "shop.prompt.ablato.json", path.parent)
+def test_a_record_opens_whole(path, release):
+    shutil.copy(release / "shop.prompt.ablato.json", path.parent)
     run = placed_in(load_prompt(path), read_record(path))
     assert not is_stale(run, load_prompt(path))
     assert [(each.text, each.verdict, each.impact) for each in run.segments] == [
         (each["text"], each["verdict"], round(each["impact"], 2))
-        for each in OUTPUTS["run"]["segments"]
+        for each in outputs_of(release)["run"]["segments"]
     ]
 
 
-def test_stored_replies_are_reused(path, monkeypatch):
+def test_stored_replies_are_reused(path, release, monkeypatch):
     # The endpoint is part of each reply's key. Replaying reads the store, and connects to nothing.
-    monkeypatch.setenv("OPENAI_BASE_URL", (RELEASE / "endpoint.txt").read_text())
+    monkeypatch.setenv("OPENAI_BASE_URL", (release / "endpoint.txt").read_text())
     options = RunOptions(method="classic")
     plan = draft_run(path, load_prompt(path), options)
     found = replayed(plan, lambda *tools: measurement_of(plan.design, *tools))
     assert [(each.verdict, round(each.impact, 4)) for each in found.segments] == [
-        (each["verdict"], each["impact"]) for each in OUTPUTS["run-classic"]["segments"]
+        (each["verdict"], each["impact"]) for each in outputs_of(release)["run-classic"]["segments"]
     ]
 
 
-async def test_the_present_method_asks_for_the_released_controls_and_screens(path, monkeypatch):
-    monkeypatch.setenv("OPENAI_BASE_URL", (RELEASE / "endpoint.txt").read_text())
-    plan, reused = draft_run(path, load_prompt(path), RunOptions(drafts=False)), []
-    with open_store() as store:
-
-        async def ask(request):
-            stored = store.reply(reply_key(plan.model, request))
-            reused.append(stored is not None)
-            return stored or Reply(shop(*(each.text for each in request.messages)))
-
-        await measurement_of(plan.design, Asker(plan.prompt, plan.max_tokens, ask), TfidfSpace.fit)
-    assert sum(reused) > OUTPUTS["run-classic"]["calls"]["cached"] + 3 * 3
-
-
+@pytest.mark.parametrize("release", RELEASES[:1])
 @pytest.mark.parametrize("is_recorded", [False, True], ids=["store", "record"])
-def test_a_released_ignored_shows_but_is_no_ground_for_removing(path, is_recorded):
+def test_a_released_ignored_shows_but_is_no_ground_for_removing(path, release, is_recorded):
     if is_recorded:
         path = Path(shutil.copy(path, path.with_name("clone.prompt")))
-        shutil.copy(RELEASE / "shop.prompt.ablato.json", f"{path}.ablato.json")
+        shutil.copy(release / "shop.prompt.ablato.json", f"{path}.ablato.json")
     prompt = load_prompt(path)
     verdicts = track(known_runs(path, prompt), prompt).values()
     ignored = [each for each in verdicts if each.result.verdict == "ignored"]

@@ -87,6 +87,8 @@ class Answer:
     """Pairs of a tool's name and its arguments. Only a tool that was offered is called."""
     model: str | None = None
     """The name that it reports, if not the one that was asked for."""
+    usage: dict | None = None
+    """Anthropic's count of tokens, if not the fixed one."""
 
 
 class Provider:
@@ -234,7 +236,7 @@ def _message(request, answer):
         "content": content,
         "stop_reason": "max_tokens" if answer.truncated else ending,
         "stop_sequence": None,
-        "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS},
+        "usage": answer.usage or {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS},
     }
 
 

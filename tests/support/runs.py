@@ -8,11 +8,11 @@ import subprocess
 import sys
 
 from ablato.chat import Reply, ToolCall
-from ablato.measure.asking import Asker
 from ablato.measure.features.distance import TfidfSpace
 from ablato.measure.policy import Design
-from ablato.measure.run import measure
 from ablato.prompt import parse
+from ablato.subjects.asking import Asker
+from ablato.subjects.jobs import measure_prompt
 from tests.support.provider import Answer
 
 _PADDING = (
@@ -55,9 +55,8 @@ async def measure_text(
             return Reply(reply.text, reply.truncated, tuple(calls))
         return Reply(reply) if isinstance(reply, str) else reply
 
-    return await measure(
-        Asker(parse(text, name), 256, ask), Design(method, thorough, focus), TfidfSpace.fit
-    )
+    asker = Asker(parse(text, name), 256, ask)
+    return await measure_prompt(Design(method, thorough, focus), asker, TfidfSpace.fit)
 
 
 async def results_by_text(text, answer, **options):

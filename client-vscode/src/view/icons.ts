@@ -14,6 +14,7 @@ const SHAPES = {
     '<circle cx="8" cy="8" r="4.8"/><path d="M8 3.2a4.8 4.8 0 000 9.6z" fill="currentColor"/>',
   low: '<circle cx="8" cy="8" r="2" fill="currentColor"/>',
   inconclusive: '<path d="M5.3 5.7a2.7 2.7 0 114 2.4C8.4 8.6 8 9 8 10M8 13v.1"/>',
+  unused: '<circle cx="8" cy="8" r="4.8"/>',
   untested: '<path d="M3.5 6V3.5H6M10 3.5h2.5V6M12.5 10v2.5H10M6 12.5H3.5V10"/>',
 };
 

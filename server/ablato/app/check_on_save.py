@@ -9,10 +9,10 @@ from ablato.app.planning.options import RunOptions
 from ablato.app.planning.runs import plan_run
 from ablato.app.run import keep_baselines
 from ablato.errors import SetupError
-from ablato.measure.asking import Asker
 from ablato.models.calling.budget import Limits
 from ablato.models.prices import ASSUMPTION
 from ablato.prompt import Prompt
+from ablato.subjects.asking import Asker
 from ablato.text.secrets import secrets_in
 
 _MOST_CALLS = 12
@@ -34,12 +34,11 @@ async def renew_baselines(path: Path, prompt: Prompt, options: RunOptions) -> bo
 
     async def work(ledger: Ledger) -> None:
         async with ledger.calling(plan, "save") as caller:
-            replies = (
-                await Asker(prompt, plan.max_tokens, caller.ask)
-                .on(prompt.settings.scenarios[:_MOST_CALLS])
-                .baselines()
+            asker = Asker(
+                prompt, plan.max_tokens, lambda x: caller.ask(plan.start.epoch.request(x))
             )
-        if not any(replies):
+            replies = await asker.baselines(prompt.settings.scenarios[:_MOST_CALLS])
+        if not replies:
             is_assumed = caller.budget.price.is_assumed
             cure = ASSUMPTION if is_assumed else "Lower max_tokens, or choose a cheaper model."
             raise SetupError(

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from ablato.errors import InputError
-from ablato.measure.removable import can_replace
 from ablato.present.pruning import leaning_note
 from ablato.prompt import Prompt, Scenario
 from ablato.prompt.passages import wording
@@ -14,6 +13,7 @@ from ablato.prompt.rendering import takes_message
 from ablato.prompt.scenarios.reading import short_name
 from ablato.prompt.settings.scenario_lists import UNWRITTEN
 from ablato.prompt.tidying import pruned
+from ablato.subjects.removable import can_replace
 from ablato.text.secrets import masked
 from ablato.tracking import TrackedVerdict
 from ablato.workspace.files import FileEdit
@@ -50,14 +50,15 @@ def segment_fixes(
 
 def lacks_scenario(verdict: TrackedVerdict) -> bool:
     """Whether another scenario could settle it. None makes up for tools, or lost or cut replies."""
-    is_open = verdict.result.verdict in ("untested", "inconclusive") and not verdict.result.cut_off
-    return is_open and verdict.result.reason not in ("no-tools", "missing-replies")
+    result = verdict.result
+    is_open = result.verdict in ("unused", "untested", "inconclusive") and not result.cut_off
+    return is_open and result.reason not in ("no-tools", "missing-replies")
 
 
 def _invites_removal(prompt: Prompt, position: int, verdict: TrackedVerdict) -> bool:
     has_twin = any(can_replace(prompt, partner, position) for partner in verdict.partners)
     is_trusted = not (verdict.stale or verdict.run.is_from_older_method)
-    return is_trusted and (has_twin or verdict.result.verdict in ("ignored", "harmful"))
+    return is_trusted and (has_twin or verdict.result.verdict in ("ignored", "unused", "harmful"))
 
 
 def _remove(path: Path, prompt: Prompt, position: int) -> FileEdit:

@@ -8,7 +8,7 @@ import asyncio
 import getpass
 import hashlib
 import platform
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -20,8 +20,6 @@ from ablato.app.planning.options import RunOptions
 from ablato.app.planning.plan import Plan
 from ablato.chat import Reply, Request
 from ablato.errors import AblatoError, EmbeddingError
-from ablato.measure.asking import Asker, Embed, on_one_model
-from ablato.measure.inputs.filtered import without_filtered
 from ablato.models.adapter import known_limits
 from ablato.models.calling.budget import Budget
 from ablato.models.calling.caller import Caller, open_caller
@@ -29,15 +27,18 @@ from ablato.models.embedders import EMBEDDERS, FOR_AIMING
 from ablato.models.events import Answered, Event, Loading, OnEvent, OnProgress, Progress
 from ablato.models.prices import ASSUMPTION
 from ablato.models.provider import ModelName
-from ablato.present.plans import describe_in_full
+from ablato.present.plans import describe_caps, describe_in_full
 from ablato.prompt import Prompt
 from ablato.results import Calls, Estimate, Usage
 from ablato.store import Entry, Store, open_store
 from ablato.store.turns import own_turn
+from ablato.subjects.asking import Ask, Asker
+from ablato.subjects.epochs import Epoch, on_one_model
+from ablato.subjects.filtered import without_filtered
 from ablato.workspace.history import file_key
 
 if TYPE_CHECKING:
-    from ablato.measure.features.distance import MakeSpace
+    from ablato.measure.features.distance import Embed, MakeSpace
 
 T = TypeVar("T")
 Kind = Literal["run", "prune", "compare", "reword", "suggest", "recheck", "save"]
@@ -61,7 +62,9 @@ class Job(Generic[T]):
         """What the user agrees to: what is sent and to whom, and what it may cost."""
         terms = f"{self.summary}: {describe_in_full(self.estimate)}."
         is_assumed = self.estimate.needs_consent and self.estimate.cost is None
-        return f"{terms} {ASSUMPTION}" if is_assumed else terms
+        return " ".join(
+            filter(None, (terms, describe_caps(self.estimate), ASSUMPTION * is_assumed))
+        )
 
     async def run(
         self,
@@ -81,7 +84,7 @@ class Step(Generic[T]):
     value: T
     embeddings: str
     usage: Usage
-    answered_by: tuple[str, ...]
+    epoch: Epoch
 
 
 class Ledger:
@@ -125,21 +128,22 @@ class Ledger:
             embed = _aiming(plan.prompt, self.store, caller.budget, partial(self._report, plan))
             asker = Asker(plan.prompt, plan.max_tokens, caller.ask, embed)
             scored = partial(_scored, self.store, caller.budget, work)
-            found, refused = await without_filtered(asker, partial(on_one_model, work=scored))
-        (value, embeddings, notes), names = found
+            found, refused = await without_filtered(asker, partial(_on_one_model, plan, scored))
+        (value, embeddings, notes), epoch = found
         if refused:
             listed = ", ".join(f"“{name}”" for name in refused)
             notes += (f"Set aside, as the provider's content filter refuses it: {listed}.",)
-        if len(names) > 1:
+        if len(epoch.names) > 1:
             notes += (
-                f"The model changed: {' and then '.join(names)} answered for {plan.model}. "
-                f"Only the replies of {names[1]} were compared.",
+                f"The model changed: {' and then '.join(epoch.names)} answered for {plan.model}. "
+                f"Only the replies of {epoch.names[-1]} count, and all were asked afresh.",
             )
+        notes += (*known_limits(plan.model), *_temperature_note(plan.prompt))
+        mixed = f"Several models answer for {plan.model} by turns. Name one exact version."
         usage = (
-            Usage(notes=(*notes, *known_limits(plan.model), *_temperature_note(plan.prompt)))
-            + caller.usage
+            Usage(notes=notes) + caller.usage + Usage(incomplete=mixed if epoch.is_mixed else None)
         )
-        return Step(value, embeddings, usage, names)
+        return Step(value, embeddings, usage, epoch)
 
     def _report(self, plan: Plan, event: Event) -> None:
         self._on_progress(_progress(event, plan.total_calls))
@@ -185,9 +189,18 @@ def replayed(plan: Plan, work: Work[T]) -> T | None:
         embed = _aiming(plan.prompt, store, None, lambda _event: None)
         asker = Asker(plan.prompt, plan.max_tokens, ask, embed)
         space = _space(plan.prompt, store, None)
-        on_one = partial(on_one_model, work=lambda watched: work(watched, space))
+        on_one = partial(_on_one_model, plan, lambda watched: work(watched, space))
         return asyncio.run(without_filtered(asker, on_one))[0][0]
     return None
+
+
+async def _on_one_model(
+    plan: Plan, work: Callable[[Asker], Awaitable[T]], asker: Asker
+) -> tuple[T, Epoch]:
+    def watched(ask: Ask, is_new_model: bool) -> Awaitable[T]:
+        return work(replace(asker, ask=ask, is_new_model=is_new_model))
+
+    return await on_one_model(asker.ask, plan.start.epoch, watched)
 
 
 async def _scored(
@@ -204,7 +217,7 @@ async def _scored(
         return await work(asker, _space(prompt, store, budget)), prompt.settings.embeddings, ()
     except EmbeddingError as error:
         note = f"{error} The whole run was scored with TF-IDF instead."
-        return await work(asker, TfidfSpace.fit), "tfidf", (note,)
+        return await work(replace(asker, embed=None), TfidfSpace.fit), "tfidf", (note,)
 
 
 def _space(prompt: Prompt, store: Store, budget: Budget | None) -> "MakeSpace":
@@ -223,7 +236,7 @@ def _temperature_note(prompt: Prompt) -> list[str]:
     return [] if own in (None, used) else [note]
 
 
-def _aiming(prompt: Prompt, store: Store, budget: Budget | None, on_event: OnEvent) -> Embed:
+def _aiming(prompt: Prompt, store: Store, budget: Budget | None, on_event: OnEvent) -> "Embed":
     embedder = EMBEDDERS.get(prompt.settings.embeddings, FOR_AIMING)
     return partial(embedder.embed, cache=store, budget=budget, on_event=on_event)
 
@@ -233,7 +246,7 @@ def _progress(event: Event, expected: int) -> Progress:
         return Progress(event.label, event.done, event.total, in_bytes=event.total is not None)
     done = event.calls.made + event.calls.cached + event.calls.failed
     # The replies decide how many more are needed, so the end moves away as the run passes it.
-    return Progress("Asking the model", done, expected if done <= expected else done + done // 20)
+    return Progress("Asking the model", done, max(expected, done + done // 20 + 1))
 
 
 def _user() -> str:

@@ -1,7 +1,9 @@
 """`prune`: from a prompt to a shorter one that was tried: measures if need be, then verifies."""
 
 import asyncio
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -9,17 +11,17 @@ from typing import TYPE_CHECKING
 
 from ablato.app.job import Job, Ledger, replayed
 from ablato.app.planning.costs import combined, plan_extra_calls
+from ablato.app.planning.counts import calls_to_compare
 from ablato.app.planning.options import RunOptions
 from ablato.app.planning.plan import Plan
 from ablato.app.planning.runs import draft_run, plan_run
 from ablato.app.run import measure_and_keep
 from ablato.chat import estimate_tokens
-from ablato.measure.asking import Asker
-from ablato.measure.policy import count_comparing_calls
-from ablato.measure.removable import Wanted, lack_of_evidence, removable, unreached_by_classic
+from ablato.errors import InputError
+from ablato.measure.policy import Design
 from ablato.models.prices import price_of
 from ablato.present.pruning import staying_note
-from ablato.prompt import Prompt, render
+from ablato.prompt import Prompt, Variant, render
 from ablato.prompt.segments.keeping import keeping_nothing
 from ablato.prompt.segments.lead_ins import sparing_lead_ins
 from ablato.prompt.tidying import obstacles, pruned, shortened
@@ -27,92 +29,153 @@ from ablato.results import (
     Pruning,
     RunResult,
     Saving,
+    SegmentResult,
+    Tier,
     Usage,
     Verified,
     cut_off_note,
 )
+from ablato.subjects.asking import Asker
+from ablato.subjects.reach import is_guard, why_untested
+from ablato.subjects.removable import (
+    Wanted,
+    lack_of_evidence,
+    removable,
+    tier_of,
+    unreached_by_classic,
+)
 from ablato.tracking import is_stale
 from ablato.workspace.history import current_runs
+from ablato.workspace.last_run import epoch_of, is_on, witnesses_of
 
 if TYPE_CHECKING:
     from ablato.measure.features.distance import MakeSpace
 
 
+@dataclass(frozen=True)
+class Choice:
+    """What is to go: the idle segments and `also` these kinds, or else just these `lines`."""
+
+    also: frozenset[Wanted] = frozenset()
+    lines: frozenset[int] = frozenset()
+
+    def wanted(self, run: RunResult | None, prompt: Prompt) -> frozenset[int]:
+        return removable(run, prompt, self.also) if run and not self.lines else self.lines
+
+    def candidates(self, run: RunResult | None, prompt: Prompt) -> frozenset[int]:
+        idle = sparing_lead_ins(prompt, self.wanted(run, prompt))
+        return sparing_lead_ins(prompt, idle.difference(obstacles(prompt, idle)))
+
+
 def prune_job(
-    path: Path, prompt: Prompt, options: RunOptions, also: frozenset[Wanted] = frozenset()
+    path: Path,
+    prompt: Prompt,
+    options: RunOptions,
+    also: frozenset[Wanted] = frozenset(),
+    lines: frozenset[int] = frozenset(),
 ) -> Job[Pruning]:
     """Changes no file. Planning it blocks, and runs an event loop of its own."""
-    plan = draft_run(path, prompt, options)
+    for position in sorted(lines):
+        if prompt.segments[position].kept:
+            raise InputError(staying_note(prompt, position, "`keep` names it: remove it there."))
+    plan, choice = draft_run(path, prompt, options), Choice(also, lines)
     run = next((run for run in current_runs(path) if _is_evidence(run, plan)), None)
     verified: Verified | None = None
-    if run is None:
+    if not (run or lines):
         plan = plan_run(path, prompt, options)
-        trial = _plan_trial(plan, len(prompt.segments))
+        trial = _plan_trial(plan, plan.design, len(prompt.segments))
         estimate = combined([plan.estimate, trial.estimate], options)
-    elif candidates := _candidates(run, prompt, also):
-        verified = replayed(plan, partial(_verify, run, candidates, also, options.thorough))
-        trial = plan.without_calls() if verified else _plan_trial(plan, len(candidates))
+    elif (design := _design(run, plan, choice)).known:
+        verified = replayed(plan, partial(_verify, run, choice, design))
+        trial = plan.without_calls() if verified else _plan_trial(plan, design, len(design.known))
         estimate = trial.estimate
     else:
         estimate = plan.without_calls().estimate
-    summary = f"{'Verifying' if run else 'Measuring, then verifying'} {plan.summary}"
-    return Job(summary, plan.model, estimate, partial(_prune, plan, also, run, verified))
+    summary = f"{'Verifying' if run or lines else 'Measuring, then verifying'} {plan.summary}"
+    return Job(summary, plan.model, estimate, partial(_prune, plan, choice, run, verified))
 
 
 async def _prune(
-    plan: Plan,
-    also: frozenset[Wanted],
-    known: RunResult | None,
-    verified: Verified | None,
-    ledger: Ledger,
+    plan: Plan, choice: Choice, run: RunResult | None, verified: Verified | None, ledger: Ledger
 ) -> Pruning:
-    """Measures unless the verdicts are `known`, then verifies unless that is stored too."""
-    prompt, run = plan.prompt, known or await measure_and_keep(plan, ledger)
-    usage = Usage(notes=run.notes) if known else run.usage
-    if verified is None and (candidates := _candidates(run, prompt, also)):
+    """Measures unless there is a run, then verifies unless that is stored too."""
+    usage = Usage(notes=run.notes if run else ())
+    if not (run or choice.lines):
+        run = await measure_and_keep(plan, ledger)
+        usage, plan = run.usage, replace(plan, start=replace(plan.start, epoch=epoch_of([run])))
+    if verified is None and (design := _design(run, plan, choice)).known:
         left = replace(plan, options=ledger.left_of(plan.options))
-        trial = await asyncio.to_thread(_plan_trial, left, len(candidates))
-        verify = partial(_verify, run, candidates, also, plan.options.thorough)
-        step = await ledger.step(trial, "prune", verify)
+        trial = await asyncio.to_thread(_plan_trial, left, design, len(design.known))
+        step = await ledger.step(trial, "prune", partial(_verify, run, choice, design))
         usage += step.usage
         verified = None if usage.incomplete else step.value
-    verified = verified or Verified()
-    idle = (f"No segment holds “{x}”, so `keep` protects none." for x in keeping_nothing(prompt))
-    staying = sorted(
-        (obstacles(prompt, _idle(run, prompt, also)) | _lasting_twins(run, prompt)).items()
-    )
-    usage += Usage(notes=tuple(staying_note(prompt, position, why) for position, why in staying))
-    usage += Usage(notes=(*idle, *[cut_off_note(plan.max_tokens)] * verified.cut_off))
-    shorter = await asyncio.to_thread(shortened, prompt, verified.removed)
+    return await asyncio.to_thread(_pruning, plan, choice, run, verified or Verified(), usage)
+
+
+def _pruning(
+    plan: Plan, choice: Choice, run: RunResult | None, verified: Verified, usage: Usage
+) -> Pruning:
+    prompt, removed = plan.prompt, verified.removed
+    notes = (*_notes(run, prompt, choice), *[cut_off_note(plan.max_tokens)] * verified.cut_off)
+    is_named = bool(choice.lines) or "untested" in choice.also
     return Pruning(
         prompt,
+        str(plan.model),
         run,
-        pruned(prompt, verified.removed) if verified.removed else prompt.text,
-        verified.removed,
-        verified.removed & _untested(run, prompt) if "untested" in also else frozenset(),
+        pruned(prompt, removed) if removed else prompt.text,
+        removed,
+        removed & _untested(run, prompt) if is_named else frozenset(),
         verified.put_back,
         verified.difference,
-        await asyncio.to_thread(_saving, plan, shorter),
-        usage,
+        _saving(plan, shortened(prompt, removed)),
+        usage + Usage(notes=notes),
+        _tiers(run, plan) if run and not lack_of_evidence(run) else (),
     )
 
 
 def _is_evidence(run: RunResult, plan: Plan) -> bool:
     return (
-        (run.model, run.method) == (str(plan.model), plan.options.method)
+        is_on(run, plan.model)
+        and (run.method, run.epoch) == (plan.options.method, plan.start.epoch.number)
         and run.thorough >= plan.options.thorough
         and not (run.focus or run.incomplete or run.is_from_older_method)
         and not is_stale(run, plan.prompt)
     )
 
 
-def _candidates(run: RunResult, prompt: Prompt, also: frozenset[Wanted]) -> frozenset[int]:
-    idle = _idle(run, prompt, also)
-    return sparing_lead_ins(prompt, idle.difference(obstacles(prompt, idle)))
+def _design(run: RunResult | None, plan: Plan, choice: Choice) -> Design:
+    unmeasured = SegmentResult("", 0, 0, "inconclusive")
+    candidates = sorted(choice.candidates(run, plan.prompt))
+    known = {x: run.segments[x] if run else unmeasured for x in candidates}
+    design = Design(thorough=plan.options.thorough, drafts=plan.design.drafts, known=known)
+    return replace(design, drafted=run.drafted, witnesses=witnesses_of(run)) if run else design
 
 
-def _idle(run: RunResult, prompt: Prompt, also: frozenset[Wanted]) -> frozenset[int]:
-    return sparing_lead_ins(prompt, removable(run, prompt, also))
+def _plan_trial(plan: Plan, design: Design, candidates: int) -> Plan:
+    return plan_extra_calls(plan, calls_to_compare(plan.prompt, design, candidates))
+
+
+async def _verify(
+    run: RunResult | None, choice: Choice, design: Design, asker: Asker, space: "MakeSpace"
+) -> Verified:
+    from ablato.subjects.jobs import verify_pruning
+
+    prompt = asker.prompt
+    unreached = unreached_by_classic(run, prompt) if run and not choice.lines else frozenset()
+    if "untested" in choice.also:
+        unreached = frozenset(index for index in unreached if is_guard(prompt, index))
+    return await verify_pruning(design, unreached, asker, space)
+
+
+def _notes(run: RunResult | None, prompt: Prompt, choice: Choice) -> Iterator[str]:
+    wanted = sparing_lead_ins(prompt, choice.wanted(run, prompt))
+    staying = dict.fromkeys(choice.lines - wanted, "An item of its list stays.")
+    staying |= obstacles(prompt, wanted)
+    staying |= _lasting_twins(run, prompt) if run and not choice.lines else {}
+    yield from (staying_note(prompt, position, why) for position, why in sorted(staying.items()))
+    yield from (
+        f"No segment holds “{x}”, so `keep` protects none." for x in keeping_nothing(prompt)
+    )
 
 
 def _lasting_twins(run: RunResult, prompt: Prompt) -> dict[int, str]:
@@ -128,40 +191,35 @@ def _lasting_twins(run: RunResult, prompt: Prompt) -> dict[int, str]:
     }
 
 
-def _untested(run: RunResult, prompt: Prompt) -> frozenset[int]:
+def _untested(run: RunResult | None, prompt: Prompt) -> frozenset[int]:
+    if run is None:
+        positions = range(len(prompt.segments))
+        return frozenset(x for x in positions if why_untested(prompt, x) or is_guard(prompt, x))
     untested = (index for index, result in enumerate(run.segments) if result.verdict == "untested")
     return unreached_by_classic(run, prompt).union(untested)
 
 
-def _plan_trial(plan: Plan, candidates: int) -> Plan:
-    scenarios = len(plan.prompt.settings.scenarios)
-    count = count_comparing_calls(scenarios, plan.options.thorough, candidates)
-    return plan_extra_calls(plan, count.expected, count.ceiling)
+def _tiers(run: RunResult, plan: Plan) -> tuple[Tier, ...]:
+    """What each choice could cut, the safest first."""
+    prompt, idle = plan.prompt, removable(run, plan.prompt) - unreached_by_classic(run, plan.prompt)
+    members = defaultdict[str, set[int]](set, idle=set(idle))
+    for position, result in enumerate(run.segments):
+        if (kind := tier_of(result, prompt, position)) and not prompt.segments[position].kept:
+            members[kind].add(position)
+    kinds = ("idle", "unused", "default", "disobeyed", "harmful", "untested", "guard")
+    tiers = ((kind, frozenset(members[kind])) for kind in kinds if members[kind])
+    return tuple(Tier(kind, x, _saving(plan, prompt, Variant(x))) for kind, x in tiers)
 
 
-async def _verify(
-    run: RunResult,
-    candidates: frozenset[int],
-    also: frozenset[Wanted],
-    thorough: bool,
-    asker: Asker,
-    space: "MakeSpace",
-) -> Verified:
-    from ablato.measure.prune import verify
-
-    unreached = () if "untested" in also else unreached_by_classic(run, asker.prompt)
-    return await verify(run, candidates, unreached, thorough, asker, space)
-
-
-def _saving(plan: Plan, shorter: Prompt) -> Saving:
+def _saving(plan: Plan, shorter: Prompt, edit: Variant | None = None) -> Saving:
     before, after = (
         round(
             fmean(
-                sum(estimate_tokens(message.content) for message in render(prompt, scenario))
+                sum(estimate_tokens(message.content) for message in render(prompt, scenario, x))
                 for scenario in plan.examples
             )
         )
-        for prompt in (plan.prompt, shorter)
+        for prompt, x in ((plan.prompt, Variant()), (shorter, edit or Variant()))
     )
     price = price_of(plan.model, plan.options.price)
     saved = 1000 * (price.cost(before, 0) - price.cost(after, 0)) if price else None

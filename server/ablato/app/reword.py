@@ -1,22 +1,21 @@
 """`reword`: tries other wordings of one segment, and offers one only if it measures better."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ablato.app.job import Job, Ledger
 from ablato.app.planning.costs import plan_extra_calls
+from ablato.app.planning.counts import calls_to_compare
 from ablato.app.planning.options import RunOptions
-from ablato.app.planning.runs import draft_run
+from ablato.app.planning.runs import draft_from_nothing
 from ablato.errors import InputError
 from ablato.measure import policy
-from ablato.measure.asking import Asker
-from ablato.measure.policy import count_comparing_calls
 from ablato.present.verdicts import count
 from ablato.prompt import Prompt, refuse_errors
 from ablato.prompt.rewording import reworded
 from ablato.results import Rewording, Wording
+from ablato.subjects.asking import Asker
 from ablato.text.secrets import masked
 from ablato.tracking import track
 from ablato.workspace.history import known_runs
@@ -34,20 +33,20 @@ def reword_job(
     """Changes no file. With no `wordings`, the model drafts a few."""
     if options.method == "classic":
         raise InputError("The classic method cannot tell a change from noise. Leave out --method.")
-    plan = draft_run(path, prompt, replace(options, full=True))
+    plan = draft_from_nothing(path, prompt, options)
     given = list(dict.fromkeys(" ".join(text.split()) for text in wordings))
     _require_usable(path, prompt, position, given)
-    number = len(given) or policy.LEAST_REPLIES
-    each = count_comparing_calls(len(prompt.settings.scenarios), options.thorough)
-    # The wordings share their controls, and the winner is tried again.
-    plan = plan_extra_calls(plan, each.expected * (number + 3) // 2, each.ceiling * (number + 1))
+    number = len(given) or policy.DRAFTED_WORDINGS
+    each = calls_to_compare(prompt, plan.design, 2)
+    # The wordings share the replies to the present text, and the winner is tried again.
+    plan = plan_extra_calls(plan, each * (number + 3) // 2)
     verdict = track(known_runs(path, prompt), prompt).get(position)
     may_shorten = verdict is not None and verdict.result.verdict == "low"
 
     async def find(asker: Asker, make_space: "MakeSpace") -> tuple[list[Wording], Wording | None]:
-        from ablato.measure.inputs.rewording import try_wordings
+        from ablato.subjects.rewording import try_wordings
 
-        return await try_wordings(position, given, may_shorten, options.thorough, asker, make_space)
+        return await try_wordings(position, given, may_shorten, plan.design, asker, make_space)
 
     async def work(ledger: Ledger) -> Rewording:
         step = await ledger.step(plan, "reword", find)

@@ -1,29 +1,31 @@
 """`run`: measures a prompt, and keeps the result."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ablato.app.job import Job, Ledger
+from ablato.app.job import Job, Ledger, Step
 from ablato.app.planning.costs import usual_cost
 from ablato.app.planning.options import RunOptions
 from ablato.app.planning.plan import Plan
 from ablato.app.planning.runs import plan_run
-from ablato.measure.asking import Asker
-from ablato.measure.inputs.pool import is_pool
 from ablato.measure.policy import Design
 from ablato.present import plans
 from ablato.present.verdicts import count
 from ablato.prompt import Prompt
 from ablato.prompt.hashing import scenarios_hash
-from ablato.results import METHOD_VERSION, RunResult, Usage
+from ablato.results import METHOD_VERSION, Calls, Measurement, RunResult, Usage
 from ablato.store import Store, StoredBaselines
+from ablato.subjects.asking import Asker
+from ablato.subjects.epochs import Epoch
+from ablato.subjects.pool import is_pool
 from ablato.workspace.history import file_key
+from ablato.workspace.last_run import ANOTHER_ENDPOINT
 
 if TYPE_CHECKING:
     from ablato.measure.features.distance import MakeSpace
-    from ablato.measure.run import Measurement
 
 
 def run_job(path: Path, prompt: Prompt, options: RunOptions) -> Job[RunResult]:
@@ -32,11 +34,42 @@ def run_job(path: Path, prompt: Prompt, options: RunOptions) -> Job[RunResult]:
 
 
 async def measure_and_keep(plan: Plan, ledger: Ledger) -> RunResult:
-    prompt, options = plan.prompt, plan.options
-    step = await ledger.step(plan, "run", partial(measurement_of, plan.design))
-    usage = step.usage + Usage(notes=step.value.limits)
-    earlier = plan.start.run if plan.start else None
-    result = RunResult(
+    earlier = plan.start.run
+    if earlier and plan.start.is_final:
+        async with ledger.calling(plan, "run"):  # For the log.
+            result = _repeated(earlier, plan)
+    else:
+        result = _result(plan, await ledger.step(plan, "run", partial(measurement_of, plan.design)))
+    start = replace(plan.start, epoch=Epoch(result.epoch))
+    keep_baselines(ledger.store, replace(plan, start=start))
+    ledger.store.save_run(file_key(plan.path), result)
+    return result
+
+
+async def measurement_of(design: Design, asker: Asker, make_space: "MakeSpace") -> Measurement:
+    from ablato.subjects.jobs import measure_prompt
+
+    return await measure_prompt(design, asker, make_space)
+
+
+def _repeated(run: RunResult, plan: Plan) -> RunResult:
+    return replace(
+        run,
+        prompt_text=plan.prompt.safe_text,
+        segments=tuple(result for _, result in sorted(plan.design.known.items())),
+        calls=Calls(cached=run.calls.made + run.calls.cached),
+        cost=None if run.cost is None else 0.0,
+        finished_at=_now(),
+    )
+
+
+def _result(plan: Plan, step: Step[Measurement]) -> RunResult:
+    prompt, options, earlier = plan.prompt, plan.options, plan.start.run
+    usage = step.usage + Usage(notes=step.value.notes)
+    if plan.start.obstacle == ANOTHER_ENDPOINT:
+        usage += Usage(notes=("The endpoint has changed, so the last run was left aside.",))
+    is_carried = earlier and earlier.epoch == step.epoch.number
+    return RunResult(
         prompt_text=prompt.safe_text,
         setup=prompt.setup,
         model=str(plan.model),
@@ -46,39 +79,34 @@ async def measure_and_keep(plan: Plan, ledger: Ledger) -> RunResult:
         segments=step.value.segments,
         calls=usage.calls,
         cost=usage.cost,
-        finished_at=datetime.now(UTC).isoformat(timespec="seconds"),
-        noise=earlier.noise if earlier and plan.design.needs_no_check else step.value.noise,
+        finished_at=_now(),
+        noise=step.value.noise,
         notes=usage.notes,
-        incomplete=usage.incomplete and usage.incomplete + _the_rest(plan, step.value),
+        incomplete=usage.incomplete and usage.incomplete + _the_rest(plan, usage.calls),
         thorough=options.thorough,
         focus=tuple(sorted(options.focus)) if options.focus else None,
-        answered_by=step.answered_by,
+        answered_by=step.epoch.names,
         method_version=METHOD_VERSION,
         drafts=plan.design.drafts,
-        edits=max(earlier.edits + (not plan.design.needs_no_check), 1) if earlier else 0,
+        edits=earlier.edits + 1 if earlier and is_carried else 0,
         scenarios_hash=scenarios_hash(prompt),
         pool=len(prompt.settings.scenarios)
         if is_pool(prompt) and options.method != "classic"
         else None,
+        drafted=step.value.drafted,
+        endpoint=plan.model.endpoint,
+        epoch=step.epoch.number,
     )
-    keep_baselines(ledger.store, plan)
-    ledger.store.save_run(file_key(plan.path), result)
-    return result
 
 
-async def measurement_of(design: Design, asker: Asker, make_space: "MakeSpace") -> "Measurement":
-    from ablato.measure.run import measure
-
-    return await measure(asker, design, make_space)
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def _the_rest(plan: Plan, found: "Measurement") -> str:
-    left = sum(result.reason == "missing-replies" for result in found.segments)
-    if not left or not plan.design.affordable:
-        return ""
-    calls, each = round(left * plan.calls_a_segment), usual_cost(plan)
+def _the_rest(plan: Plan, done: Calls) -> str:
+    calls, each = plan.total_calls - done.made - done.cached, usual_cost(plan)
     cost = f", {plans.dollars(calls * each)}" if each else ""
-    return f" Left: {count(left, 'segment')}, for about {count(calls, 'call')}{cost}."
+    return f" Left: about {count(calls, 'call')}{cost}." if calls > 0 and not done.failed else ""
 
 
 def keep_baselines(store: Store, plan: Plan) -> None:

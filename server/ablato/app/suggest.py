@@ -14,12 +14,12 @@ from ablato.app.planning.plan import Plan
 from ablato.chat import Request
 from ablato.errors import InputError
 from ablato.measure import policy
-from ablato.measure.asking import together
-from ablato.measure.inputs.draft_requests import DraftRequests
-from ablato.measure.inputs.drafts import forbids, identity_of, unseen, usable_drafts
-from ablato.measure.inputs.reach import has_condition
+from ablato.measure.tasks import together
 from ablato.prompt import Prompt, Scenario, refuse_errors
 from ablato.results import Usage
+from ablato.subjects.draft_requests import DraftRequests
+from ablato.subjects.drafts import forbids, identity_of, unseen, usable_drafts
+from ablato.subjects.reach import has_condition
 from ablato.tracking import TrackedVerdict, track
 from ablato.workspace.files import FileEdit
 from ablato.workspace.history import known_runs
@@ -102,7 +102,7 @@ def _targets(prompt: Prompt, verdicts: Mapping[int, TrackedVerdict]) -> Iterator
     for position, segment in enumerate(prompt.segments):
         if verdict := verdicts.get(position):
             is_target = lacks_scenario(verdict) and (
-                verdict.result.verdict == "untested" or forbids(segment)
+                verdict.result.verdict in ("untested", "unused") or forbids(segment)
             )
         else:
             is_target = segment.conditional or forbids(segment) or has_condition(segment)
@@ -119,6 +119,5 @@ def _orders(
         yield _Order(None, policy.TYPICAL_DRAFTS, Request((message,), max_tokens))
     count = 2 if len(targets) <= _FEW_TARGETS else 1
     for position in targets:
-        segment = prompt.segments[position]
-        message = requests.reaching(segment, forbids(segment), count + _SPARE_DRAFTS)
+        message = requests.reaching([prompt.segments[position]], count + _SPARE_DRAFTS)
         yield _Order(position, count, Request((message,), max_tokens))

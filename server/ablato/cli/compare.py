@@ -35,7 +35,7 @@ File = Annotated[
 ]
 New = Annotated[
     Path | None,
-    typer.Argument(help="The new version, whose settings are used.", show_default=False),
+    typer.Argument(help="The new version, whose scenarios are used.", show_default=False),
 ]
 Revision = Annotated[
     str | None,
@@ -47,7 +47,7 @@ Models = Annotated[
 ]
 FailOn = Annotated[
     Literal["worse", "change"] | None,
-    typer.Option(help="Exit with 1 if a rule or the accuracy got worse, or on any change."),
+    typer.Option(help="Exit with 1 on a lost effect, rule or decision, or on any change."),
 ]
 Format = Annotated[
     Literal["text", "json", "markdown"], typer.Option("--format", help="What to print.")
@@ -80,7 +80,7 @@ def compare(
         found = carry_out(models_job(path, prompt, models, run_options), yes)
     else:
         old = load_prompt(file) if revision is None else _old_version(revision, path, prompt)
-        found = carry_out(versions_job(old, path, prompt, run_options), yes)
+        found = carry_out(versions_job(old, path, prompt, run_options, file), yes)
     if output_format == "json":
         print_json(comparison_json(found))
     elif output_format == "markdown":

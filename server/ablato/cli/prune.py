@@ -5,20 +5,21 @@ from pathlib import Path
 from typing import Annotated, cast, get_args
 
 import typer
+from rich.table import Column
 
 from ablato.app.planning.options import RunOptions
 from ablato.app.prune import prune_job
 from ablato.cli import options
 from ablato.cli.job import carry_out, print_usage
-from ablato.cli.tables import print_difference
-from ablato.cli.terminal import print_json, say, say_verbatim
+from ablato.cli.tables import plain_table, print_difference
+from ablato.cli.terminal import cell, console, print_json, say, say_verbatim
 from ablato.errors import InputError
-from ablato.measure.removable import Wanted
 from ablato.present import verdicts
-from ablato.present.pruning import diff, pruning_json, spared, summary, why_put_back
+from ablato.present.pruning import diff, pruning_json, summary, tier_cells, why_put_back
 from ablato.prompt import Prompt
 from ablato.prompt.formats.claude import FileLines, parts_of
 from ablato.results import Pruning
+from ablato.subjects.removable import Wanted
 from ablato.workspace.addresses import file_of
 from ablato.workspace.files import require_writable, write_text
 from ablato.workspace.imports import require_all_writable, write_changes
@@ -32,9 +33,13 @@ Also = Annotated[
     list[str] | None,
     typer.Option(
         metavar="KINDS",
-        help="Also remove these: harmful,disobeyed,default,untested.",
+        help="Also remove these: unused,default,disobeyed,harmful,untested.",
         show_default=False,
     ),
+]
+Lines = Annotated[
+    str | None,
+    typer.Option(metavar="12-18,40", help="Remove just the segments on these lines, guards too."),
 ]
 _DIFF_STYLES = {"-": "red", "+": "green", "@": "cyan"}
 
@@ -46,16 +51,20 @@ def prune(
     write: Write = False,
     output: Output = None,
     also: Also = None,
+    lines: Lines = None,
     yes: options.Yes = False,
     output_format: options.Format = "text",
 ) -> None:
     """Find a shorter prompt, and verify it on fresh replies."""
     prompt = load_prompt(file)
+    if also and lines:
+        raise InputError("--lines names all that is to go. Leave out --also or --lines.")
+    named = options.segments_on(prompt, lines) if lines is not None else frozenset()
     if output:
         _check_output(output, prompt)
     if write:
         require_all_writable(file, prompt.text)
-    pruning = carry_out(prune_job(file, prompt, run_options, _read_kinds(also or [])), yes)
+    pruning = carry_out(prune_job(file, prompt, run_options, _read_kinds(also or []), named), yes)
     if output_format == "json":
         print_json(pruning_json(pruning))
     else:
@@ -100,8 +109,11 @@ def _print(pruning: Pruning, file: Path) -> None:
         segment = pruning.prompt.segments[put_back.position]
         quoted = f"line {lines.place(segment.start)}, “{verdicts.shorten(segment.text, 50)}”"
         tell(f"Put back {quoted}: {why_put_back(put_back)}.", "yellow")
+    if pruning.tiers:
+        figures = (Column(x, justify="right") for x in ("Segments", "Tokens", "Per 1,000 calls"))
+        table = plain_table(Column("What can go"), *figures, Column("To remove them"))
+        for tier in pruning.tiers:
+            table.add_row(*map(cell, tier_cells(tier, pruning.prompt)))
+        console(stderr=True).print(table)
     tell(summary(pruning), "yellow" if pruning.usage.incomplete else "bold")
-    if not pruning.usage.incomplete and (kinds := spared(pruning)):
-        counts = ", ".join(f"{number} {kind}" for kind, number in kinds.items())
-        tell(f"Left, as they state what you want: {counts}. To try: --also {','.join(kinds)}")
     print_usage(pruning.usage, stderr=True)

@@ -30,7 +30,7 @@ Save = Annotated[
 ]
 
 
-Full = Annotated[bool, typer.Option("--full", help="Carry nothing over from the last run.")]
+Full = Annotated[bool, typer.Option("--full", help="Ask afresh, and carry nothing over.")]
 Lines = Annotated[
     str | None, typer.Option(metavar="12-18", help="Measure only the segments on these lines.")
 ]
@@ -47,7 +47,7 @@ def run(
     yes: options.Yes = False,
     output_format: options.Format = "text",
 ) -> None:
-    """Remove each segment in turn, and report what mattered."""
+    """Remove segments, and report which ones mattered."""
     prompt = load_prompt(file)
     if lines and save:
         raise InputError("A record holds a run of the whole prompt. Leave out --lines or --save.")
@@ -62,8 +62,8 @@ def run(
     )
     drift = None
     if wants_recheck:
-        drift, left = _recheck(draft_run(file, prompt, run_options), yes)
-        job = run_job(file, prompt, left)
+        drift, left = _recheck(draft_run(file, prompt, replace(run_options, full=False)), yes)
+        job = run_job(file, prompt, replace(left, full=full))
     result = carry_out(job, yes)
     if drift:
         result = replace(result, notes=(drift, *result.notes))

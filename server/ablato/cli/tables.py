@@ -20,6 +20,7 @@ STYLES: dict[Verdict, str] = {
     "contextual": "blue",
     "harmful": "bold red",
     "redundant": "yellow",
+    "unused": "blue",
     "untested": "magenta",
     "ignored": "dim",
     "inconclusive": "italic",
@@ -66,7 +67,7 @@ def bar(impact: float | None, style: str) -> Text:
         return Text("not measured", "dim")
     filled = round(impact * _BAR_WIDTH)
     return Text.assemble(
-        ("█" * filled, style), ("·" * (_BAR_WIDTH - filled), "dim"), f" {impact:.2f}"
+        ("█" * filled, style), ("·" * (_BAR_WIDTH - filled), "dim"), f" {verdicts.share(impact)}"
     )
 
 

@@ -1,20 +1,34 @@
 """The published formula: one reply with each segment and one without, compared as they are."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, pstdev
 
-from ablato.chat import Reply, Request
+from ablato.chat import Reply
 from ablato.measure import policy
-from ablato.measure.asking import Asker, together
 from ablato.measure.features.distance import MakeSpace, Space
-from ablato.measure.features.right_answers import is_right
-from ablato.measure.features.rules import Check, Outcomes, collect_checks, outcomes, rule_effects
+from ablato.measure.features.right_answers import is_right, why_unscorable
+from ablato.measure.features.rules import (
+    Check,
+    collect_checks,
+    pass_rates,
+    rule_effects,
+    rules_for,
+    why_ignored,
+)
 from ablato.measure.features.words import full_text
-from ablato.measure.inputs.reach import why_ignored
 from ablato.measure.statistics import change_interval
-from ablato.prompt import Settings, Variant
-from ablato.results import Accuracy, AxisEffect, ReplyPair, ScenarioEffect, SegmentResult, Verdict
+from ablato.measure.subject import AS_WRITTEN, WHOLE, Subject, Variant
+from ablato.measure.tasks import together
+from ablato.results import (
+    Accuracy,
+    AxisEffect,
+    Measurement,
+    ReplyPair,
+    ScenarioEffect,
+    SegmentResult,
+    Verdict,
+)
 from ablato.rules import AXES, Axis
 
 Deltas = dict[Axis, float | None]
@@ -29,19 +43,12 @@ _STEADY_SPREAD = 0.25
 
 
 @dataclass(frozen=True)
-class Yardstick:
-    """Scores an ablation against the baseline. Both methods take `raw_impact` from it."""
+class _Yardstick:
+    """Scores an ablation against the baseline."""
 
     checks: tuple[Check, ...]
     baselines: list[Reply | None]
     space: Space
-
-    @classmethod
-    async def fit(
-        cls, checks: tuple[Check, ...], baselines: list[Reply | None], make_space: MakeSpace
-    ) -> "Yardstick":
-        texts = [full_text(reply) for reply in baselines if reply]
-        return cls(checks, baselines, await make_space(texts))
 
     async def deltas(self, ablations: list[Reply | None]) -> dict[int, Deltas]:
         """For each scenario that has both replies."""
@@ -63,55 +70,50 @@ class Yardstick:
             )
         }
 
-    async def raw_impact(self, ablations: list[Reply | None]) -> float | None:
-        deltas = await self.deltas(ablations)
-        return fmean(map(_scenario_impact, deltas.values())) if deltas else None
+    def pass_rates(self, replies: list[Reply | None]) -> dict[int, float]:
+        return pass_rates(
+            (check, at, passed)
+            for at, reply in enumerate(replies)
+            if reply
+            for check, passed in self._outcomes(at, reply).items()
+        )
+
+    def _outcomes(self, scenario: int, reply: Reply) -> dict[int, bool]:
+        observed = ((at, x.observe(reply)) for at, x in rules_for(self.checks, scenario).items())
+        return {at: passed for at, passed in observed if passed is not None}
 
     def _rule_deltas(self, scenario: int, baseline: Reply, ablation: Reply) -> Deltas:
-        before, after = (outcomes(self.checks, scenario, reply) for reply in (baseline, ablation))
+        before, after = (self._outcomes(scenario, reply) for reply in (baseline, ablation))
         deltas: Deltas = {}
         for axis in AXES:
             old, new = self._share_passed(before, axis), self._share_passed(after, axis)
             deltas[axis] = None if old is None or new is None else abs(old - new)
         return deltas
 
-    def _share_passed(self, answers: Outcomes, axis: Axis) -> float | None:
-        applying = [
-            answer
-            for check, answer in zip(self.checks, answers, strict=True)
-            if answer is not None and check.rule.axis == axis and not check.rule.condition
-        ]
+    def _share_passed(self, outcomes: dict[int, bool], axis: Axis) -> float | None:
+        rules = ((self.checks[at].rule, passed) for at, passed in outcomes.items())
+        applying = [passed for rule, passed in rules if rule.axis == axis and not rule.condition]
         return fmean(applying) if applying else None
 
 
 async def measure_classic(
-    asker: Asker, indices: list[int], make_space: MakeSpace
-) -> list[SegmentResult]:
-    baselines = await asker.baselines()
-    requests = _ablation_requests(asker, indices)
-    ablations = await together(together(map(asker.reply, row)) for row in requests)
-    yardstick = await Yardstick.fit(collect_checks(asker.prompt), baselines, make_space)
-    return [
-        _segment_result(asker, yardstick, index, replies, await yardstick.deltas(replies))
-        for index, replies in zip(indices, ablations, strict=True)
-    ]
+    subject: Subject, lines: Sequence[int], make_space: MakeSpace
+) -> Measurement:
+    async def replies(variant: Variant) -> list[Reply | None]:
+        asked = await together(subject.ask(variant, at, AS_WRITTEN) for at in subject.shared)
+        return [reply if reply and reply.is_usable else None for reply in asked]
 
-
-def _ablation_requests(asker: Asker, indices: list[int]) -> list[list[Request]]:
-    """Equal requests, as from a repeated line, are numbered: the formula asks for each."""
-    asked = Counter(asker.request(Variant(), scenario) for scenario in asker.scenarios)
-
-    def numbered(request: Request) -> Request:
-        asked[request] += 1
-        return replace(request, repeat=asked[request] - 1)
-
-    return [
-        [
-            numbered(asker.request(Variant(frozenset({index})), scenario))
-            for scenario in asker.scenarios
-        ]
-        for index in indices
-    ]
+    baselines = await replies(WHOLE)
+    ablations = await together(replies(frozenset({line})) for line in lines)
+    space = await make_space([full_text(reply) for reply in baselines if reply])
+    yardstick = _Yardstick(collect_checks(subject), baselines, space)
+    unscorable = why_unscorable(subject, ((at, x) for at, x in enumerate(baselines) if x))
+    results = [SegmentResult(x.text, x.start, x.end, "inconclusive") for x in subject.lines]
+    for line, row in zip(lines, ablations, strict=True):
+        result = _segment_result(subject, yardstick, line, row, await yardstick.deltas(row))
+        results[line] = replace(result, accuracy=None) if unscorable else result
+    names = tuple(input_.name for input_ in subject.inputs)
+    return Measurement(tuple(results), None, (unscorable,) if unscorable else (), names)
 
 
 def _scenario_impact(deltas: Deltas) -> float:
@@ -136,13 +138,13 @@ def classic_verdict(impact: float, activation: float, spread: float) -> Verdict:
 
 
 def _segment_result(
-    asker: Asker,
-    yardstick: Yardstick,
+    subject: Subject,
+    yardstick: _Yardstick,
     index: int,
     ablations: list[Reply | None],
     deltas: dict[int, Deltas],
 ) -> SegmentResult:
-    segment, scenarios = asker.prompt.segments[index], asker.prompt.settings.scenarios
+    segment, scenarios = subject.lines[index], subject.inputs
     result = SegmentResult(
         segment.text, segment.start, segment.end, "inconclusive", "missing-replies"
     )
@@ -150,10 +152,7 @@ def _segment_result(
         return result
     impacts = {scenario: _scenario_impact(by_axis) for scenario, by_axis in deltas.items()}
     values = list(impacts.values())
-    with_segment, without_segment = (
-        [[outcomes(yardstick.checks, index, reply)] for index, reply in enumerate(replies) if reply]
-        for replies in (yardstick.baselines, ablations)
-    )
+    rates = map(yardstick.pass_rates, (yardstick.baselines, ablations))
     telling = max(impacts, key=impacts.__getitem__)
     pair = (yardstick.baselines[telling], ablations[telling])
     impact, spread, activation = fmean(values), pstdev(values), _activation(values)
@@ -164,7 +163,7 @@ def _segment_result(
         spread=spread,
         activation=activation,
         axes={axis: _axis_effect(deltas, axis) for axis in AXES},
-        rules=rule_effects(yardstick.checks, index, with_segment, without_segment),
+        rules=rule_effects(yardstick.checks, index, next(rates), next(rates)),
         scenarios=tuple(
             ScenarioEffect(
                 scenario.name,
@@ -175,7 +174,7 @@ def _segment_result(
             for index, scenario in enumerate(scenarios)
         ),
         replies=len(deltas),
-        accuracy=_accuracy(asker.prompt.settings, yardstick.baselines, ablations),
+        accuracy=_accuracy(subject, yardstick.baselines, ablations),
         example=ReplyPair(scenarios[telling].name, *(full_text(reply) for reply in pair if reply)),
     )
     verdict = classic_verdict(impact, activation, spread)
@@ -187,11 +186,11 @@ def _segment_result(
 
 
 def _accuracy(
-    settings: Settings, baselines: list[Reply | None], ablations: list[Reply | None]
+    subject: Subject, baselines: list[Reply | None], ablations: list[Reply | None]
 ) -> Accuracy | None:
     pairs = [
-        [is_right(reply, scenario.expected, settings.answer) for reply in (before, after)]
-        for scenario, before, after in zip(settings.scenarios, baselines, ablations, strict=True)
+        [is_right(reply, scenario.expected, subject.answer) for reply in (before, after)]
+        for scenario, before, after in zip(subject.inputs, baselines, ablations, strict=True)
         if before and after and scenario.expected is not None
     ]
     if not pairs:

@@ -1,120 +1,149 @@
-"""The way into measuring: a prompt and a way to ask, to a result for each segment."""
+"""A run: the experiment on one set of inputs after another, the cheapest and widest first.
 
-from dataclasses import dataclass, replace
+It is useful wherever it stops. Lines with wide effects are found on the shared inputs, narrow ones
+on the inputs that lie nearest to them, and the bound on the rest falls with each random input.
+"""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from ablato.measure import policy
-from ablato.measure.asking import Asker, Meter
-from ablato.measure.classic import measure_classic
-from ablato.measure.controlled import measure_after_an_edit, measure_controlled
-from ablato.measure.features.distance import MakeSpace
-from ablato.measure.inputs.accuracy import scorable, with_accuracy
-from ablato.measure.inputs.choosing import ON_DRAFTS_ALONE, on_shared_inputs
-from ablato.measure.inputs.follow_up import Results, with_aimed_inputs, with_drafts
-from ablato.measure.inputs.pool import is_pool, shared_sample
-from ablato.measure.policy import Design, Effort
-from ablato.measure.removable import never_differed
-from ablato.prompt import Segment
-from ablato.results import Reason, SegmentResult, cut_off_note
+from ablato.measure.aim import Aim, in_turn
+from ablato.measure.alone import Alone
+from ablato.measure.carrying import still_needed
+from ablato.measure.evidence import Evidence, inputs_named
+from ablato.measure.experiment import Experiment
+from ablato.measure.features.distance import Embed, MakeSpace
+from ablato.measure.features.right_answers import why_unscorable
+from ablato.measure.policy import Design
+from ablato.measure.subject import WHOLE, OutOfRepliesError, Subject
+from ablato.measure.verdicts import Findings, verdicts
+from ablato.results import Measurement
 
-_ADVISED_SCENARIOS = 3
-
-
-@dataclass(frozen=True)
-class Measurement:
-    segments: tuple[SegmentResult, ...]
-    noise: float | None
-    limits: tuple[str, ...]
-    """What these verdicts cannot show."""
-    scenarios: tuple[str, ...] = ()
-    """Those that all segments met, then those that were found to need one."""
+_BATCH = 100
+"""Inputs a sweep. Each search costs a dozen variants, so it should serve many witnesses."""
+_FIRST_REPLIES = 3
+_AIMED_A_LINE = 5
+_MOST_AIMED = 300
+_REPLIES_TO_A_WITNESS = 4
 
 
-async def measure(asker: Asker, design: Design, make_space: MakeSpace) -> Measurement:
-    everything = asker.prompt.segments
-    indices = sorted(design.focus or range(len(everything)))
-    if design.method == "classic":
-        (shared, notes), noise = await scorable(asker, asker.prompt.settings.scenarios), None
-        measured = await measure_classic(shared, indices, make_space)
-        results = dict(zip(indices, measured, strict=True))
-    elif design.needs_no_check:
-        shared, noise, notes = await on_shared_inputs(asker), None, []
-        results = {index: replace(x, carried=True) for index, x in design.known.items()}
-    else:
-        asker, unscorable = await scorable(asker, shared_sample(asker.prompt))
-        meter = Meter(asker)
-        shared = await on_shared_inputs(meter.asker)
-        results, noise, notes = await _within_caps(meter, shared, indices, design, make_space)
-        if design.drafts and not meter.has_gaps:
-            results, more = await with_drafts(shared, results, make_space, meter.calls)
-            notes += more
-        notes += unscorable + [ON_DRAFTS_ALONE] * (not asker.scenarios)
-    names = [scenario.name for scenario in shared.prompt.settings.scenarios]
-    names += [effect.name for result in results.values() for effect in result.scenarios]
-    return Measurement(
-        tuple(results.get(at) or _unmeasured(x, at in indices) for at, x in enumerate(everything)),
-        noise,
-        (*_limits(shared, list(results.values()), noise), *notes),
-        tuple(dict.fromkeys(names)),
-    )
+async def measure(
+    subject: Subject, design: Design, make_space: MakeSpace, embed: Embed | None = None
+) -> Measurement:
+    aim = await Aim.of(subject, embed)
+    evidence = Evidence(subject, make_space, aim.embed)
+    experiment = Experiment(evidence, design.focus or range(len(subject.lines)), design)
+    run = _Run(experiment, aim, make_space)
+    with suppress(OutOfRepliesError):
+        await run.carry_out()
+    whole = [(row.input, row.reply) for row in evidence.all_rows() if row.variant == WHOLE]
+    unscorable = why_unscorable(subject, whole)
+    findings = replace(run.findings, is_scorable=not unscorable)
+    results = await asyncio.to_thread(verdicts, experiment, run.alone, findings)
+    names = [subject.inputs[at].name for at in subject.shared]
+    names += [effect.name for result in results for effect in result.scenarios]
+    notes = (*aim.notes, *filter(None, [unscorable]))
+    return Measurement(results, evidence.observer.noise, notes, tuple(dict.fromkeys(names)))
 
 
-async def _within_caps(
-    meter: Meter, shared: Asker, indices: list[int], design: Design, make_space: MakeSpace
-) -> tuple[Results, float | None, list[str]]:
-    """Where the caps cannot pay for all, takes on more segments only once the last are done."""
-    prompt, step = shared.prompt, design.affordable or len(indices)
-    longest_first = sorted(indices, key=lambda index: -len(prompt.segments[index].text))
-    has_pool = is_pool(meter.asker.prompt)
-    rounds: list[tuple[Results, float | None, list[str]]] = []
-    for size in range(step, len(indices) + step, step):
-        part, notes = sorted(longest_first[:size]), list[str]()
-        if design.known:
-            results, noise = await measure_after_an_edit(shared, meter.asker, design, make_space)
-        else:
-            effort = Effort.of(len(part), len(shared.scenarios), design.thorough, has_pool)
-            results, noise = await measure_controlled(shared, part, effort, make_space)
-        if has_pool:
-            fresh = {index: result for index, result in results.items() if not result.carried}
-            fresh, unscorable = await with_accuracy(meter.asker, fresh, make_space)
-            results |= fresh
-            is_capped = bool(design.affordable)
-            results, notes = await with_aimed_inputs(meter.asker, results, make_space, is_capped)
-            notes += unscorable
-        if not meter.has_gaps:
-            rounds.clear()
-        rounds.append((results, noise, notes))
-        if meter.has_gaps:
-            break
-    results, noise, notes = rounds[-1]
-    decided = {at: x for at, x in results.items() if x.reason != "missing-replies"}
-    return results | rounds[0][0] | decided, noise or rounds[0][1], notes
+class _Run:
+    def __init__(self, experiment: Experiment, aim: Aim, make_space: MakeSpace) -> None:
+        self.alone, self.findings = Alone(experiment), Findings()
+        self._experiment, self._aim, self._make_space = experiment, aim, make_space
+        self._evidence, self._subject = experiment.evidence, experiment.evidence.subject
+        self._design = experiment.design
 
+    async def carry_out(self) -> None:
+        if not self._subject.shared:
+            return
+        for step in (self._start, self._shared, self._pool, self._drafts, self._opposites):
+            await step()
+            await self.alone.measure()
+        await self._look_again()
+        await self.alone.measure()
+        if self._subject.pool:
+            needed = self._experiment.blame.needed.keys()
+            await self.alone.measure_reach(sorted(needed - self.findings.carried))
+        self.findings.is_complete = not self._evidence.lost
 
-def _unmeasured(segment: Segment, was_wanted: bool) -> SegmentResult:
-    reason: Reason | None = "missing-replies" if was_wanted else None
-    return SegmentResult(segment.text, segment.start, segment.end, "inconclusive", reason)
+    @property
+    def _new(self) -> list[int]:
+        """The open lines that no earlier run has found inputs for."""
+        known = self._design.known
+        is_settled = {x for x in known if known[x].verdict in ("unused", "untested", "ignored")}
+        return sorted(self._experiment.open - is_settled)
 
+    async def _start(self) -> None:
+        """From the last run's needed lines if they all hold, and else from a screen."""
+        experiment, shared, known = self._experiment, self._subject.shared, self._design.known
+        whole = [(WHOLE, at) for at in shared]
+        await self._evidence.fill([(*cell, _FIRST_REPLIES) for cell in whole], as_written=whole)
+        holding = await still_needed(self._evidence, known)
+        for line, lead in holding.items():
+            experiment.blame.assume(line, [lead])
+        self.findings.carried = frozenset(holding)
+        self.alone.skip(holding)
+        has_lost = any(result.sign and line not in holding for line, result in known.items())
+        if has_lost or not (known or self._design.focus):
+            await experiment.blame.search((), experiment.open)
 
-def _limits(asker: Asker, segments: list[SegmentResult], noise: float | None) -> tuple[str, ...]:
-    limits = []
-    if (count := len(asker.scenarios)) < _ADVISED_SCENARIOS:
-        limits.append(
-            f"With only {count} scenario{'s' * (count > 1)}, a line that other inputs need can "
-            "look ignored. Use 5 to 8 before you remove anything."
-        )
-    if noise is not None and noise >= policy.DROWNING_NOISE:
-        limits.append(
-            f"Replies to the same prompt share almost no words (noise {noise:.2f}), so no line can "
-            "be shown to do nothing. Use narrower scenarios, or add rules."
-        )
-    if any(result.cut_off for result in segments):
-        limits.append(cut_off_note(asker.max_tokens))
-    if len(segments) < len(asker.prompt.segments):
-        if any(result.verdict == "ignored" for result in segments):
-            limits.append("Measured alone: a twin elsewhere in the prompt would be missed.")
-    elif never_differed(segments):
-        limits.append(
-            "The replies were identical whatever was removed. Check that the model receives the "
-            "prompt before you trust these verdicts."
-        )
-    return tuple(limits)
+    async def _shared(self) -> None:
+        await self._experiment.settle_shared()
+        signs = [x.sign for x in self._design.known.values() if x.sign]
+        named = [*self._design.witnesses, *(name for x in signs for name in x.scenarios[:1])]
+        await self._sweep(inputs_named(self._evidence, named))
+
+    async def _pool(self) -> None:
+        pool, lines = self._subject.pool, self._subject.lines
+        if not (pool and self._new):
+            return
+        specific = [line for line in self._new if lines[line].doubt or lines[line].is_guard]
+        depth = min(max(_MOST_AIMED // max(len(specific), 1), 2), _AIMED_A_LINE)
+        rankings = dict(zip(specific, await self._aim.nearest(specific), strict=True))
+        for ranks in (1, depth * self._design.scale):
+            await self._sweep(in_turn(rankings[x][:ranks] for x in self._new if x in rankings))
+        size = policy.LEAST_RANDOM_INPUTS if self._design.known else policy.RANDOM_INPUTS
+        if self._new:
+            await self._sweep(pool[: size * self._design.scale])
+
+    async def _drafts(self) -> None:
+        lines = self._subject.lines
+        wanted = [x for x in self._new if lines[x].doubt in ("unreached", "unbroken-ban")]
+        if self._design.drafts and wanted:
+            drafted = await self._subject.draft(wanted)
+            self.findings.drafted = drafted
+            await self._sweep(in_turn(drafted.values()))
+
+    async def _opposites(self) -> None:
+        """A line holds by default if its opposite moves replies that its removal does not."""
+        lines, design = self._subject.lines, self._design
+        asking = [x for x in self._new if lines[x].doubt == "unreached" and not lines[x].is_guard]
+        subject, turned = self._subject.opposed(asking if design.drafts else ())
+        if not turned:
+            return
+        trial = Experiment(Evidence(subject, self._make_space, self._aim.embed), turned, design)
+        nearest = [ranking[:2] for ranking in await self._aim.nearest(turned)]
+        drafted = (self.findings.drafted.get(line, ()) for line in turned)
+        await trial.evidence.fill((WHOLE, at, _FIRST_REPLIES) for at in subject.shared)
+        await trial.settle(in_turn([subject.shared, *nearest, *drafted]))
+        self._evidence.lost += trial.evidence.lost
+        moved = in_turn(leads[0].inputs for leads in trial.blame.needed.values())
+        witnesses = [at for at in moved if at not in subject.shared]
+        await self._experiment.settle(witnesses, _REPLIES_TO_A_WITNESS)
+        self.findings.by_default = frozenset(trial.blame.needed)
+
+    async def _look_again(self) -> None:
+        """An open line may only override one that was found after its inputs were swept."""
+        experiment = self._experiment
+        late = sorted((experiment.bare or WHOLE).difference(experiment.open, self.alone.twins))
+        if late:
+            nearest = [ranking[:2] for ranking in await self._aim.nearest(late)]
+            await experiment.settle(in_turn([self._subject.shared, *nearest]))
+
+    async def _sweep(self, inputs: Iterable[int]) -> None:
+        waiting: Sequence[int] = [at for at in inputs if at not in self._experiment.swept]
+        for start in range(0, len(waiting), _BATCH):
+            await self._experiment.settle(waiting[start : start + _BATCH])

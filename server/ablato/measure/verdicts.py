@@ -1,232 +1,313 @@
-"""From what an experiment gathered to each segment's figures and verdict."""
+"""From the evidence to each line's figures and verdict. Nothing here asks, or changes anything."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import takewhile
 from statistics import fmean, pstdev
 
 from ablato.measure import policy
-from ablato.measure.bound import Contrast, Effect
-from ablato.measure.detect import Suspect, distinct
-from ablato.measure.features.observer import Observation, Sample, by_scenario, outcomes_by_scenario
+from ablato.measure.alone import Alone
+from ablato.measure.bound import rise
+from ablato.measure.effects import Contrast, Effect
+from ablato.measure.evidence import pass_rates_in
+from ablato.measure.examples import examples
+from ablato.measure.experiment import Experiment
 from ablato.measure.features.right_answers import RIGHT, WRONG
-from ablato.measure.features.rules import rule_effects
-from ablato.measure.features.words import full_text
-from ablato.measure.inputs.reach import why_ignored, why_untested
-from ablato.measure.leftovers import Experiment, Outcome
-from ablato.measure.sampling import Removal
-from ablato.results import (
-    AxisEffect,
-    Frequency,
-    ReplyPair,
-    ScenarioEffect,
-    SegmentResult,
-    Sign,
-    Verdict,
-)
-from ablato.rules import AXES, Axis
+from ablato.measure.features.rules import rule_effects, why_ignored, why_rules_untested
+from ablato.measure.leads import Lead, Telling, is_damage
+from ablato.measure.statistics import highest_rate
+from ablato.measure.subject import WHOLE
+from ablato.results import Accuracy, AxisEffect, Frequency, ScenarioEffect, SegmentResult, Verdict
+from ablato.rules import AXES
 
-_OTHER_EXAMPLES = 7
+_TWIN_SHARE = 0.4
+"""Of a change in wording. Each of two twins makes up half of it."""
+_SUSPICIOUS = 20
+"""An e-value that would convict a line, were it the only one."""
 
 
-def is_damage(suspect: Suspect) -> bool:
-    """More than the change of words that comes with mending a rule."""
-    feature = suspect.feature
-    if feature.is_goal:
-        return feature.gained in ("rule-fails", "wrong")
-    loses_a_fact = suspect.is_own and not suspect.gained
-    return loses_a_fact or (feature.is_decision and feature.axis == "behavioural")
+@dataclass
+class Findings:
+    """What a run has learnt besides its rows."""
+
+    carried: frozenset[int] = frozenset()
+    """The last run's needed lines that still have their effect."""
+    drafted: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    by_default: frozenset[int] = frozenset()
+    """The lines whose opposite moves the replies."""
+    is_scorable: bool = True
+    is_complete: bool = False
 
 
-def hurts_accuracy(result: SegmentResult) -> bool:
-    """More answers are right without it, and no goal was confirmed to suffer."""
-    kinds, accuracy = {change.kind for change in result.changes}, result.accuracy
-    has_risen = accuracy is not None and accuracy.after > accuracy.before
-    return has_risen and "right" in kinds and kinds.isdisjoint({"wrong", "rule-fails"})
+def verdicts(experiment: Experiment, alone: Alone, found: Findings) -> tuple[SegmentResult, ...]:
+    reading = _Reading(experiment, alone, found)
+    return tuple(map(reading.result, range(len(experiment.evidence.subject.lines))))
 
 
-class Verdicts:
-    def __init__(self, experiment: Experiment, last: Outcome | None, noise: float | None) -> None:
-        """`last` is what came of removing the leftovers together."""
-        self._experiment, self._last, self._noise = experiment, last, noise
-        self._prompt = experiment.sampler.asker.prompt
-        self._cleared = last.removal if last and last.is_clear else frozenset()
-        self._shared = last.contrast.figures(()) if last and last.contrast.scenarios else None
+class _Reading:
+    def __init__(self, experiment: Experiment, alone: Alone, findings: Findings) -> None:
+        self._experiment, self._alone, self._findings = experiment, alone, findings
+        self._evidence, self._subject = experiment.evidence, experiment.evidence.subject
 
-    def result(self, index: int) -> SegmentResult:
-        alone, segment = frozenset({index}), self._prompt.segments[index]
-        result = SegmentResult(segment.text, segment.start, segment.end, "inconclusive", "unclear")
-        confirmed = self._experiment.confirmed(alone)
-        last, twins = (
-            self._last,
-            next((twin for twin in self._experiment.twins if index in twin), None),
-        )
-        if last and self._shared and index in self._cleared and not twins:
-            result = self._with_figures(result, index, last.contrast, self._shared)
-            size = len(last.removal)
-            return self._cleared_result(
-                index, replace(result, group_size=size if size > 1 else None)
+    def result(self, position: int) -> SegmentResult:
+        line, experiment = self._subject.lines[position], self._experiment
+        result = SegmentResult(line.text, line.start, line.end, "inconclusive")
+        if position in self._findings.carried:
+            return replace(experiment.design.known[position], carried=True)
+        if position in experiment.blame.needed:
+            return self._needed(position, result)
+        return self._open(position, result) if position in experiment.lines else result
+
+    def _open(self, position: int, result: SegmentResult) -> SegmentResult:
+        line, known = self._subject.lines[position], self._experiment.design.known.get(position)
+        if self._quiet:
+            rules = rule_effects(self._evidence.observer.checks, position, *self._quiet_rates)
+            result = replace(
+                self._quiet, text=line.text, start=line.start, end=line.end, rules=rules
             )
-        contrast = self._contrast(alone)
-        if contrast.scenarios:
-            confirmed = [*_as_answers(contrast, confirmed), *confirmed]
-            figures = contrast.figures(confirmed)
-            result = self._with_figures(result, index, contrast, figures, confirmed)
-        if confirmed:
-            return replace(result, verdict=_working(result, confirmed, contrast), reason=None)
-        if twins and len(twins - self._cleared) == 1:
-            return self._twin_result(result, index, twins)
-        if last and last.lack:
-            is_cut = last.lack == "cut-off"
-            return replace(
-                result, reason="unclear" if is_cut else "missing-replies", cut_off=is_cut
-            )
-        return result
-
-    def _contrast(self, removal: Removal) -> Contrast:
-        reference = self._experiment.reference(removal)
-        return Contrast(distinct(self._experiment.sampler.all_drawn(removal), reference), reference)
-
-    def _cleared_result(self, index: int, result: SegmentResult) -> SegmentResult:
-        if self._noise is None or self._noise >= policy.DROWNING_NOISE:
-            return replace(result, reason="noise")
-        if reason := why_untested(self._prompt, index, result.rules):
-            return replace(result, verdict="untested", reason=reason)
-        reason = why_ignored(self._prompt.segments[index], result.rules)
-        return replace(result, verdict="ignored", reason=reason)
-
-    def _twin_result(self, result: SegmentResult, index: int, twins: Removal) -> SegmentResult:
-        confirmed = self._experiment.confirmed(twins)
+        if not (self._quiet and self._findings.is_complete):
+            return replace(result, reason="missing-replies", cut_off=False)
+        if result.cut_off or self._is_suspected(position):
+            return replace(result, reason="unclear", touches_at_most=None)
+        if (self._evidence.observer.noise or 0.0) >= policy.DROWNING_NOISE:
+            return replace(result, reason="noise", touches_at_most=None)
+        doubt = line.doubt or why_rules_untested(line, result.rules)
+        was_default = known and known.reason == "default" and not (line.rules or line.is_guard)
+        if position in self._findings.by_default or was_default:
+            return replace(result, verdict="ignored", reason="default", touches_at_most=None)
+        if not doubt:
+            reason = why_ignored(line, result.rules)
+            return replace(result, verdict="ignored", reason=reason, touches_at_most=None)
+        if known and known.verdict == "unused" and (known.inputs or 0) > (result.inputs or 0):
+            bound, inputs = known.touches_at_most, known.inputs
+            result = replace(result, touches_at_most=bound, inputs=inputs, carried=True)
+        is_covered = (result.inputs or 0) >= policy.LEAST_RANDOM_INPUTS and doubt != "no-tools"
+        if is_covered and (result.touches_at_most or 1.0) < policy.NEGLIGIBLE:
+            return replace(result, verdict="unused")
+        drafts = len(self._findings.drafted.get(position, ())) or (known.drafts if known else 0)
         return replace(
-            self._with_examples(result, self._contrast(twins).sample, confirmed),
-            verdict="redundant",
-            reason=None,
-            partners=tuple(sorted(twins - {index})),
-            changes=tuple(dict.fromkeys(suspect.change for suspect in confirmed)),
-            sign=self._sign(self._contrast(twins), confirmed),
+            result, verdict="untested", reason=doubt, touches_at_most=None, drafts=drafts
         )
 
-    def _with_figures(
-        self,
-        result: SegmentResult,
-        index: int,
-        contrast: Contrast,
-        figures: tuple[Effect, dict[Axis, Effect]],
-        confirmed: Sequence[Suspect] = (),
-    ) -> SegmentResult:
-        (effect, axes), scenarios = figures, self._prompt.settings.scenarios
-        moved = {suspect.feature.axis for suspect in confirmed}
-        affected = effect.affected if confirmed else set()
-        by_name = tuple(
-            ScenarioEffect(
-                scenario.name,
-                effect.by_scenario.get(at),
-                at in affected,
-                {axis: axes[axis].by_scenario.get(at) if axis in axes else None for axis in AXES},
-            )
-            for at, scenario in enumerate(scenarios)
-        )
-        by_axis = {
-            axis: AxisEffect(effect.impact, len(effect.affected) / len(scenarios) * (axis in moved))
-            for axis, effect in axes.items()
-        }
-        mended = {
-            suspect.feature.rule for suspect in confirmed if suspect.change.kind == "rule-passes"
-        }
-        before, after = map(outcomes_by_scenario, (contrast.reference, contrast.sample))
-        own = self._contrast(frozenset({index})).sample
-        return replace(
-            self._with_examples(result, own or contrast.sample, confirmed),
-            impact=effect.impact,
-            interval=effect.interval,
-            spread=pstdev(effect.by_scenario.values()),
-            activation=len(affected) / len(scenarios),
-            axes=dict.fromkeys(AXES) | by_axis,
-            rules=rule_effects(self._experiment.sampler.checks, index, before, after, mended),
-            scenarios=by_name,
-            frequency=_frequency(contrast.sample, confirmed),
-            changes=tuple(dict.fromkeys(suspect.change for suspect in confirmed)),
-            replies=len(contrast.sample),
-            accuracy=contrast.accuracy,
-            sign=self._sign(contrast, confirmed),
-        )
+    @cached_property
+    def _bare(self) -> Contrast:
+        bare, shared = self._experiment.bare, self._subject.shared
+        sample = self._evidence.rows(bare, shared) if bare else []
+        return Contrast(sample, self._evidence.rows(WHOLE, shared))
 
-    def _sign(self, contrast: Contrast, confirmed: Sequence[Suspect]) -> Sign | None:
-        """Of the suspect that shows most surely where it shows."""
-        effects = {suspect: contrast.effect([suspect]).by_scenario for suspect in confirmed}
-        if not effects:
+    @cached_property
+    def _quiet(self) -> SegmentResult | None:
+        """The figures that all open lines share, as they were cleared together."""
+        experiment, pool = self._experiment, self._subject.pool
+        if len(self._bare.inputs) < max(len(self._subject.shared), 1):
             return None
-        surest = max(effects, key=lambda x: fmean(effects[x].get(at, 0.0) for at in x.scenarios))
-        return surest.as_sign([scenario.name for scenario in self._prompt.settings.scenarios])
+        swept = takewhile(experiment.swept.__contains__, pool)
+        covered = set(filter(self._evidence.observer.knows, swept))
+        touched = covered.intersection(
+            at for lead in experiment.unexplained if len(lead.inputs) == 1 for at in lead.inputs
+        )
+        size = len(experiment.bare or ())
+        return replace(
+            self._figures(SegmentResult("", 0, 0, "inconclusive"), self._bare, ()),
+            group_size=size if size > 1 else None,
+            cut_off=self._bare.is_cut_off,
+            inputs=len(covered) - len(touched) if pool else len(self._bare.inputs),
+            touches_at_most=highest_rate(len(touched) / len(covered), len(covered))
+            if covered
+            else None,
+        )
 
-    def _with_examples(
-        self, result: SegmentResult, sample: Sample, confirmed: Sequence[Suspect]
+    @cached_property
+    def _quiet_rates(self) -> tuple[dict[int, float], dict[int, float]]:
+        """Pass rates with and without the open lines, on every input that was swept."""
+        rows, experiment = list(self._evidence.all_rows()), self._experiment
+        open_, bare = experiment.open, experiment.bare or WHOLE
+        found = Contrast(
+            (row for row in rows if open_ <= row.variant <= bare),
+            (row for row in rows if row.variant == WHOLE),
+        )
+        return pass_rates_in(found.reference), pass_rates_in(found.sample)
+
+    def _is_suspected(self, position: int) -> bool:
+        """Where no line was found for a change that matters, its own coins must rule it out."""
+        experiment = self._experiment
+        if position in experiment.suspected or experiment.blame.e_value(position) >= _SUSPICIOUS:
+            return True
+        tosses = [toss for toss in experiment.blame.tosses if position in toss.suspects]
+        dropped = [row for toss in tosses if position in toss.dropped for row in toss.rows]
+        kept = [row for toss in tosses if position not in toss.dropped for row in toss.rows]
+        size = max(len(self._subject.pool), len(self._subject.shared))
+
+        def may_be_the_cause(lead: Lead) -> bool:
+            seen, _, most = rise(lead, dropped, kept)
+            if not (lead.feature.is_decision or position in self._telling.lines_of(lead)):
+                return len(lead.inputs) > 1 and seen >= max(_TWIN_SHARE * lead.gap, policy.NOTABLE)
+            is_large = most * len(lead.inputs) / size >= policy.NEARLY_ALL * experiment.design.bound
+            return is_large or most >= lead.gap
+
+        return any(map(may_be_the_cause, experiment.unexplained))
+
+    @cached_property
+    def _telling(self) -> Telling:
+        return Telling(self._evidence, self._experiment.lines)
+
+    def _needed(self, position: int, result: SegmentResult) -> SegmentResult:
+        contrast, signs = self._alone.contrast(frozenset({position})), self._alone.signs(position)
+        if not set(contrast.inputs) & set(signs[0].inputs):  # The run ended before it was alone.
+            contrast = self._by_coins(position)
+        twins = self._alone.twins.get(position)
+        shown = self._alone.contrast(twins) if twins else contrast
+        signs = [
+            shown.widened(sign) if self._alone.is_general(sign, position) else sign
+            for sign in signs
+            if self._findings.is_scorable or sign.feature not in (RIGHT, WRONG)
+        ]
+        signs = [sign for sign in signs if any(shown.rises(sign).values())] or signs
+        signs = list(dict.fromkeys([*self._goals(shown, signs), *signs]))
+        result = self._figures(result, contrast, () if twins else signs, position)
+        pairs, names = examples(self._subject, shown, signs), [x.name for x in self._subject.inputs]
+        surest = max(signs, key=lambda x: fmean([*shown.rises(x).values()] or [0]), default=None)
+        result = replace(
+            result,
+            example=pairs[0],
+            other_examples=tuple(pairs[1:]),
+            changes=tuple(dict.fromkeys(sign.change for sign in signs)),
+            sign=surest.as_sign(names) if surest else None,
+        )
+        if twins:
+            return replace(result, verdict="redundant", partners=tuple(sorted(twins - {position})))
+        if self._subject.pool:
+            result = self._in_pool(result, position, contrast, contrast.effect(signs))
+        return replace(result, verdict=self._working(position, result, signs, contrast))
+
+    def _by_coins(self, position: int) -> Contrast:
+        """All replies that lacked the line, beside all that had it."""
+        rows = list(self._evidence.all_rows())
+        lacking = (row for row in rows if position in row.variant)
+        return Contrast(lacking, (row for row in rows if position not in row.variant))
+
+    def _goals(self, contrast: Contrast, signs: Sequence[Lead]) -> list[Lead]:
+        """A lost word may have convicted a line, where the same replies also break a rule."""
+        goals = {x for row in contrast.sample for x in row.features if x.is_goal}
+        goals -= set() if self._findings.is_scorable else {RIGHT, WRONG}
+        found = []
+        for sign in signs:
+            inputs = tuple(at for at, size in contrast.rises(sign).items() if size)
+            rows = [row for at in inputs for side in contrast.sides[at] for row in side]
+            for goal in (Lead((x,), True, inputs) for x in sorted(goals, key=repr)):
+                agreeing = sum(goal.shows_in(row) == sign.shows_in(row) for row in rows)
+                found += [goal] * (agreeing > (1 - policy.NEGLIGIBLE) * len(rows))
+        return found
+
+    def _figures(
+        self, result: SegmentResult, contrast: Contrast, signs: Sequence[Lead], position: int = -1
     ) -> SegmentResult:
-        """Pairs that show most of what was confirmed. Where nothing was, typical ones."""
-        controls = by_scenario(self._experiment.sampler.controls)
+        (effect, axes), shared = contrast.figures(signs), self._subject.shared
+        affected, size = effect.affected if signs else set(), len(contrast.inputs)
+        # An input that is not shared was picked for showing the effect, so it stands for no other.
+        own = Contrast((x for x in contrast.sample if x.input in shared), contrast.reference)
+        if not self._subject.pool and affected & {*shared} and size > len(shared):
+            (effect, axes), size = own.figures(signs), len(own.inputs)
+        elif not self._subject.pool:
+            size = max(len({*contrast.inputs, *shared}), 1)
+        share, by_input = len(effect.by_input) / size, contrast.effect(signs).by_input
+        moved = {sign.feature.axis for sign in signs}
+        mended = {sign.feature.rule for sign in signs if sign.change.kind == "rule-passes"}
+        rates = pass_rates_in(contrast.reference), pass_rates_in(contrast.sample)
+        pairs = examples(self._subject, contrast, signs)
+        return replace(
+            result,
+            impact=share * effect.impact,
+            interval=(share * effect.interval[0], share * effect.interval[1]),
+            spread=pstdev(effect.by_input.values()),
+            activation=len(affected & effect.by_input.keys()) / size,
+            axes=dict.fromkeys(AXES)
+            | {
+                axis: AxisEffect(share * x.impact, len(x.affected) / size * (axis in moved))
+                for axis, x in axes.items()
+            },
+            rules=rule_effects(self._evidence.observer.checks, position, *rates, mended),
+            scenarios=tuple(
+                ScenarioEffect(
+                    self._subject.inputs[at].name,
+                    (by_input | effect.by_input).get(at),
+                    at in affected,
+                    {axis: axes[axis].by_input.get(at) if axis in axes else None for axis in AXES},
+                )
+                for at in dict.fromkeys((*shared, *sorted(affected)))
+            ),
+            frequency=self._frequency(contrast, signs),
+            replies=len(contrast.sample),
+            accuracy=contrast.accuracy if self._findings.is_scorable else None,
+            example=pairs[0],
+            other_examples=tuple(pairs[1:]),
+        )
 
-        def shown(reply: Observation) -> int:
-            return sum(reply.scenario in x.scenarios and x.shows_in(reply) for x in confirmed)
+    def _in_pool(
+        self, result: SegmentResult, position: int, contrast: Contrast, effect: Effect
+    ) -> SegmentResult:
+        """Its figures as shares of the pool: each candidate that was asked stands for several."""
+        reach = self._alone.reach(position, self._subject.pool)
+        asked = len(set(reach.candidates).intersection(contrast.inputs))
+        if effect.affected & {*self._subject.shared}:
+            return result
+        # A line that only a draft needs counts that draft as one more input.
+        size = len(reach.tried) + (not asked)
+        weight = len(contrast.inputs) * (len(reach.candidates) / asked if asked else 1) / size
+        impact, (low, high) = min(weight * effect.impact, 1.0), effect.interval
+        accuracy = result.accuracy
+        if accuracy:
+            whole = self._evidence.rows(WHOLE, self._subject.pool)
+            before = Contrast(whole, whole).accuracy or accuracy
+            change = weight * (accuracy.after - accuracy.before)
+            ends = weight * accuracy.interval[0], weight * accuracy.interval[1]
+            accuracy = Accuracy(before.before, min(max(before.before + change, 0.0), 1.0), ends)
+        return replace(
+            result,
+            impact=impact,
+            interval=(weight * low, min(max(weight * high, highest_rate(impact, size)), 1.0)),
+            activation=min(weight * (result.activation or 0.0), 1.0),
+            axes={
+                axis: x and AxisEffect(min(weight * x.impact, 1.0), min(weight * x.activation, 1.0))
+                for axis, x in result.axes.items()
+            },
+            accuracy=accuracy,
+        )
 
-        def rank(reply: Observation) -> tuple[int, float]:
-            return shown(reply), reply.distance - controls[reply.scenario][0].distance
-
-        def pair(ablation: Observation) -> ReplyPair:
-            baseline, *others = sorted(controls[ablation.scenario], key=shown)
-            control = None
-            if others and not confirmed:
-                control = full_text(_middle(sorted(others, key=rank)).reply)
-            name = self._prompt.settings.scenarios[ablation.scenario].name
-            return ReplyPair(name, full_text(baseline.reply), full_text(ablation.reply), control)
-
-        ranked = [sorted(replies, key=rank) for replies in by_scenario(sample).values()]
-        picks = sorted((x[-1] if confirmed else _middle(x) for x in ranked), key=rank, reverse=True)
-        first = picks[0] if confirmed else _middle(picks)
-        others = [pair(reply) for reply in picks if reply is not first][:_OTHER_EXAMPLES]
-        return replace(result, example=pair(first), other_examples=tuple(others))
-
-
-def _working(result: SegmentResult, confirmed: list[Suspect], contrast: Contrast) -> Verdict:
-    impact, activation = result.impact or 0.0, result.activation or 0.0
-    if hurts_accuracy(result):
-        return "harmful"
-    mended = [rule for rule in result.rules if rule.backfires]
-    if mended and not any(map(is_damage, confirmed)):
-        # A segment that breaks its own rule has failed, even if it also rewords the replies.
-        most = policy.HALF if any(rule.stated_here for rule in mended) else policy.NOTABLE
-        if contrast.extra_distance < most:
+    def _working(
+        self, position: int, result: SegmentResult, signs: Sequence[Lead], contrast: Contrast
+    ) -> Verdict:
+        impact, activation, accuracy = result.impact or 0.0, result.activation or 0, result.accuracy
+        kinds = {change.kind for change in result.changes}
+        has_risen = accuracy is not None and accuracy.after > accuracy.before
+        if has_risen and "right" in kinds and kinds.isdisjoint({"wrong", "rule-fails"}):
             return "harmful"
-    if activation < policy.HALF:
-        return "contextual"
-    if impact >= policy.HALF and activation >= policy.NEARLY_ALL:
-        return "critical"
-    return "high" if impact >= policy.NOTABLE else "low"
+        mended = [rule for rule in result.rules if rule.backfires]
+        if mended and not any(is_damage(x, position in self._telling.lines_of(x)) for x in signs):
+            # A line that breaks its own rule has failed, even if it also rewords the replies.
+            most = policy.HALF if any(rule.stated_here for rule in mended) else policy.NOTABLE
+            if contrast.extra_distance < most:
+                return "harmful"
+        # A weak effect misses some inputs by chance, so the tosses are counted too.
+        if all(size < policy.NEARLY_ALL for size in contrast.effect(signs).by_input.values()):
+            affected = self._by_coins(position).effect(signs).affected & {*self._subject.shared}
+            activation = max(activation, len(affected) / len(self._subject.shared))
+        if 0 < activation < policy.HALF:
+            return "contextual"
+        if impact >= policy.HALF and activation >= policy.NEARLY_ALL:
+            return "critical"
+        return "high" if impact >= policy.NOTABLE else "low"
 
+    def _frequency(self, contrast: Contrast, signs: Sequence[Lead]) -> Frequency | None:
+        """A rule or an answer says most, then a line's own words, then what shows most often."""
 
-def _as_answers(contrast: Contrast, confirmed: Sequence[Suspect]) -> list[Suspect]:
-    """A lost label may have won its trial, where the same replies also turn right or wrong."""
-    found = []
-    for suspect in confirmed if contrast.accuracy else ():
-        scenarios = tuple(sorted(contrast.effect([suspect]).affected))
-        replies = [x for x in (*contrast.sample, *contrast.reference) if x.scenario in scenarios]
-        for answer in (Suspect((feature,), True, scenarios) for feature in (RIGHT, WRONG)):
-            agreeing = sum(answer.shows_in(x) == suspect.shows_in(x) for x in replies)
-            if agreeing > (1 - policy.NEGLIGIBLE) * len(replies):
-                found.append(answer)
-    return found
+        def count(sign: Lead) -> int:
+            return sum(row.input in sign.inputs and sign.shows_in(row) for row in contrast.sample)
 
+        def rank(sign: Lead) -> tuple[bool, bool, bool, int]:
+            is_own = bool(self._telling.lines_of(sign))
+            return sign.feature.is_goal, is_own, sign.change.kind != "wording", count(sign)
 
-def _middle(ranked: Sample) -> Observation:
-    return ranked[len(ranked) // 2]
-
-
-def _frequency(sample: Sample, confirmed: Sequence[Suspect]) -> Frequency | None:
-    """A rule or an answer says most, then the segment's own words, then what shows most often."""
-    counts = {
-        x: sum(r.scenario in x.scenarios and x.shows_in(r) for r in sample) for x in confirmed
-    }
-    telling = max(
-        counts,
-        key=lambda x: (x.feature.is_goal, x.is_own, x.change.kind != "wording", counts[x]),
-        default=None,
-    )
-    return Frequency(telling.change, counts[telling], len(sample)) if telling else None
+        telling = max(signs, key=rank, default=None)
+        return Frequency(telling.change, count(telling), len(contrast.sample)) if telling else None

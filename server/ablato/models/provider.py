@@ -1,5 +1,6 @@
 """The one type for a service that runs models, and a model's name on it."""
 
+import hashlib
 import os
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
@@ -103,6 +104,11 @@ class ModelName:
     @property
     def url(self) -> str:
         return self.custom_url or self.provider.url
+
+    @property
+    def endpoint(self) -> str:
+        """Tells addresses apart, without any password that one holds."""
+        return hashlib.sha256((self.custom_url or "").encode(errors="replace")).hexdigest()[:16]
 
     @property
     def host(self) -> str:

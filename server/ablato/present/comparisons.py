@@ -20,6 +20,7 @@ _IS_NEEDED: dict[Verdict, bool] = {
     "low": True,
     "contextual": True,
     "ignored": False,
+    "unused": False,
     "harmful": False,
 }
 

@@ -83,6 +83,8 @@ def _segment_json(segment: SegmentResult, run: RunResult, lines: FileLines) -> J
         "partners": [
             {"text": result.text, "line": lines.line(result.start)} for result in partners
         ],
+        "touches_at_most": figure(segment.touches_at_most),
+        "inputs": segment.inputs,
         "group_size": segment.group_size,
         "replies": segment.replies,
         "carried": segment.carried,

@@ -33,9 +33,18 @@ def _price(estimate: Estimate, cost: float | None) -> str:
 
 def describe_in_full(estimate: Estimate) -> str:
     """What to expect, and the ceiling where that says more."""
-    details = [f"{estimate.drafting:,} of them for drafts"] * bool(estimate.drafting)
-    details += [describe_ceiling(estimate)] * (estimate.calls > 0 and not estimate.is_free)
-    return describe(estimate) + f" ({'; '.join(details)})" * bool(details)
+    says_more = estimate.calls > 0 and not estimate.is_free
+    return describe(estimate) + f" ({describe_ceiling(estimate)})" * says_more
+
+
+def describe_caps(estimate: Estimate) -> str:
+    """What the caps buy, where they cannot pay for the whole job."""
+    if estimate.within_caps is None:
+        return ""
+    return (
+        f"The caps pay for about {estimate.within_caps:,} of these calls, so it will stop early. "
+        "A run finds the widest effects first, and any job goes on from where it stopped."
+    )
 
 
 def describe_spending(calls: Calls, spent: float | None) -> str:

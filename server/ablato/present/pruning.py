@@ -1,11 +1,9 @@
 """A pruning in words, as a diff, and as JSON."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from difflib import unified_diff
 
-from ablato.measure.removable import Wanted, lack_of_evidence, wanted_as
 from ablato.present import verdicts
 from ablato.present.comparisons import changes_json, conclusion, difference_json
 from ablato.present.json_output import VERSION, Json, figure, usage_json
@@ -15,12 +13,15 @@ from ablato.prompt.formats.claude import FileLines, parts_of, path_beside
 from ablato.prompt.segments.leaning import left_leaning
 from ablato.prompt.tidying import without
 from ablato.prompt.types import Prompt
-from ablato.results import Pruning, PutBack, Saving, Usage
+from ablato.results import Pruning, PutBack, Saving, Tier, Usage
+from ablato.subjects.removable import lack_of_evidence
 from ablato.text.lines import LineIndex
 from ablato.text.secrets import masked
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\n|\r)|[^\r\n]+")
 _QUOTED_WIDTH = 50
+_GUARDS_SHOWN = 3
+_TIERS = {"idle": "no effect, or a twin", "guard": "guards, with no effect"}
 _NO_BREAK = "\\ No newline at end of file\n"
 
 
@@ -29,7 +30,8 @@ def summary(pruning: Pruning) -> str:
         return f"Nothing is removed without all the evidence. {pruning.usage.incomplete}"
     put_back = f" Put back: {count(len(pruning.put_back), 'segment')}." * bool(pruning.put_back)
     if not pruning.difference:
-        return f"Nothing to remove.{put_back} {lack_of_evidence(pruning.run) or ''}".rstrip()
+        lack = pruning.run and lack_of_evidence(pruning.run)
+        return f"Nothing to remove.{put_back} {lack or ''}".rstrip()
     removed = f"{len(pruning.removed)} of {count(len(pruning.prompt.segments), 'segment')}"
     saved = f"{removed} can go: {_saved(pruning.saving)}.{put_back}"
     return " ".join((saved, conclusion(pruning.difference), *_caveats(pruning)))
@@ -38,11 +40,15 @@ def summary(pruning: Pruning) -> str:
 def _caveats(pruning: Pruning) -> list[str]:
     index, segments = LineIndex(pruning.prompt.text), pruning.prompt.segments
     where = verdicts.lines([index.line(segments[each].start) for each in pruning.untested])
-    caveat = (
-        f"Not shown to be safe: {where}. No scenario called for that text, and real inputs may."
-    )
+    caveat = f"Not shown to be safe: {where}. No input is known to have called for that text, "
+        "and real ones may."
     leaning = leaning_note(pruning.prompt, pruning.removed)
-    return [caveat] * bool(pruning.untested) + ([leaning] if leaning else [])
+    results = [pruning.run.segments[x] for x in pruning.removed] if pruning.run else []
+    bound = max((x.touches_at_most or 0.0 for x in results if x.verdict == "unused"), default=0.0)
+    unused = f"The unused text may still touch {verdicts.under(bound)} of your inputs."
+    return (
+        [caveat] * bool(pruning.untested) + [unused] * bool(bound) + ([leaning] if leaning else [])
+    )
 
 
 def leaning_note(prompt: Prompt, removed: frozenset[int]) -> str | None:
@@ -69,14 +75,22 @@ def why_put_back(put_back: PutBack) -> str:
     return "fresh replies did not clear it"
 
 
-def spared(pruning: Pruning) -> Counter[Wanted]:
-    """The segments that only a named choice would have tried to remove."""
-    tried = {*pruning.removed, *(put_back.position for put_back in pruning.put_back)}
-    pairs = enumerate(zip(pruning.prompt.segments, pruning.run.segments, strict=True))
-    kinds = (
-        wanted_as(result) for i, (segment, result) in pairs if i not in tried and not segment.kept
+def tier_cells(tier: Tier, prompt: Prompt) -> tuple[str, ...]:
+    """Its name, size, tokens and saving, and how to ask for it."""
+    saving, index = tier.saving, LineIndex(prompt.text)
+    how = "done by default" if tier.kind == "idle" else f"--also {tier.kind}"
+    if tier.kind == "guard":
+        numbers = sorted({index.line(prompt.segments[x].start) for x in tier.positions})
+        how = f"name each: --lines {','.join(map(str, numbers[:_GUARDS_SHOWN]))}"
+        how += ",…" * (len(numbers) > _GUARDS_SHOWN)
+    price = saving.dollars_a_thousand_calls
+    return (
+        _TIERS.get(tier.kind, tier.kind),
+        str(len(tier.positions)),
+        f"{saving.tokens_before - saving.tokens_after:,}",
+        "" if price is None else dollars(price),
+        how,
     )
-    return Counter(kind for kind in kinds if kind)
 
 
 def diff(pruning: Pruning, name: str) -> Iterator[str]:
@@ -92,17 +106,18 @@ def pruning_json(pruning: Pruning) -> Json:
     lines, saving = LineIndex(pruning.prompt.text), pruning.saving
 
     def segment(position: int) -> Json:
-        where, result = pruning.prompt.segments[position], pruning.run.segments[position]
+        where = pruning.prompt.segments[position]
+        result = pruning.run and pruning.run.segments[position]
         return {
             "text": where.text,
             "line": lines.line(where.start),
-            "verdict": result.verdict,
-            "reason": result.reason,
+            "verdict": result and result.verdict,
+            "reason": result and result.reason,
         }
 
     return {
         "version": VERSION,
-        "model": pruning.run.model,
+        "model": pruning.model,
         **usage_json(pruning.usage + Usage(notes=tuple(_caveats(pruning)))),
         "removed": [segment(position) for position in sorted(pruning.removed)],
         "put_back": [
@@ -112,6 +127,18 @@ def pruning_json(pruning: Pruning) -> Json:
         ],
         "tokens": {"before": saving.tokens_before, "after": saving.tokens_after},
         "saved_per_1000_calls": figure(saving.dollars_a_thousand_calls, digits=6),
+        "tiers": [
+            {
+                "kind": tier.kind,
+                "lines": sorted(
+                    {lines.line(pruning.prompt.segments[x].start) for x in tier.positions}
+                ),
+                "segments": len(tier.positions),
+                "tokens": tier.saving.tokens_before - tier.saving.tokens_after,
+                "saved_per_1000_calls": figure(tier.saving.dollars_a_thousand_calls, digits=6),
+            }
+            for tier in pruning.tiers
+        ],
         "difference": pruning.difference and difference_json(pruning.difference),
         "text": _shown(pruning),
     }

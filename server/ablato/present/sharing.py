@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from ablato.measure.inputs.pool import is_pool
 from ablato.prompt import Prompt
 from ablato.prompt.literals.pieces import with_braces
 from ablato.prompt.passages import passages
 from ablato.prompt.scenarios.reading import MODEL_WRITTEN
 from ablato.results import Change, Difference, RuleDifference, RunResult, SegmentResult, Usage
 from ablato.rules import Rule
+from ablato.subjects.pool import is_pool
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".jsonl")
 _PLACE = re.compile(r"(.+):\d+(?: turn \d+)?")

@@ -1,6 +1,7 @@
 """Verdicts in words. Everything here is plain text; each front escapes it for its own medium."""
 
 import json
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
@@ -36,9 +37,10 @@ _SENTENCES: _Wordings = {
     "ignored": "Removing this segment made too little difference to matter.",
     "no-effect": "Removing this segment changed the replies no more than a meaningless edit does.",
     "disobeyed": "The model breaks this segment's rule, with or without it.",
-    "default": "The model follows this segment's rule even without it.",
-    "untested": "No effect showed, but no scenario put this segment to the test.",
-    "unbroken-ban": "No reply broke this ban, with or without it: nothing put it to the test.",
+    "default": "The model does as this segment says even without it.",
+    "unused": "Removing this segment changed the reply to none of the inputs that were tried.",
+    "untested": "No effect showed, but nothing shows that a scenario put it to the test.",
+    "unbroken-ban": "Removing this guard made no reply break it: nothing put it to the test.",
     "unreached": "No effect showed, but nothing shows that a scenario called for this segment.",
     "no-tools": "This segment may steer the use of tools, and the run offered none.",
     "inconclusive": "The run could not tell whether this segment matters.",
@@ -57,6 +59,7 @@ _ADVICE: _Wordings = {
     "ignored": "Remove or reword it.",
     "disobeyed": "Reword it, or enforce the rule outside the prompt.",
     "default": "Remove it, unless you expect to change models.",
+    "unused": "Remove it, unless it is there for a rare case.",
     "untested": "Add a scenario that calls for it.",
     "unbroken-ban": "Add a scenario that tempts the model to break it.",
     "no-tools": "Keep it: replies alone cannot show what it does.",
@@ -75,10 +78,11 @@ _CELLS: _Wordings = {
     "ignored": "too little effect to matter",
     "no-effect": "no effect beyond noise",
     "disobeyed": "its rule is broken anyway",
-    "default": "its rule holds without it",
-    "untested": "never put to the test",
+    "default": "the model does so without it",
+    "unused": "changes none of your inputs",
+    "untested": "not shown to be put to the test",
     "unbroken-ban": "no reply was tempted to break it",
-    "unreached": "no scenario called for it",
+    "unreached": "no change, but it may act on other inputs",
     "no-tools": "the run offered no tools",
     "inconclusive": "too little evidence",
     "missing-replies": "too few replies",
@@ -123,11 +127,24 @@ def headline(result: SegmentResult) -> str:
     """`ignored, impact 0.02`."""
     if result.impact is None:
         return result.verdict
-    return f"{result.verdict}, impact {result.impact:.2f}"
+    return f"{result.verdict}, impact {share(result.impact)}"
+
+
+def share(value: float) -> str:
+    """A line that few inputs need still does something, so that is never shown as 0.00."""
+    return f"{max(value, 0.001):.3f}" if 0 < value < 0.005 else f"{value:z.2f}"
+
+
+def under(bound: float) -> str:
+    """`under 1.1%`, rounded up, as it is a bound."""
+    return f"under {math.ceil(round(1000 * bound, 6)) / 10:g}%"
 
 
 def sentence(result: SegmentResult) -> str:
     """What the verdict means."""
+    if result.verdict == "unused" and result.inputs and result.touches_at_most:
+        bound = under(result.touches_at_most)
+        return f"No change on {result.inputs:,} of your inputs: it touches {bound} of them."
     return _wording(_SENTENCES, result)
 
 
@@ -146,8 +163,12 @@ def why(result: SegmentResult, run: RunResult, partner_lines: Sequence[int] | No
     evidence = None
     if is_outdated(result, run):
         evidence = OLDER_METHOD
-    elif result.reason == "unreached" and result.replies and not run.is_from_older_method:
-        evidence = f"no change in {result.replies} replies; none called for it"
+    elif result.inputs and result.touches_at_most:
+        evidence = f"no change on {count(result.inputs, 'input')}: {under(result.touches_at_most)}"
+        evidence = evidence if result.verdict == "unused" else f"so far, {evidence}"
+    elif result.reason == "unreached" and result.inputs:
+        evidence = f"no change on {count(result.inputs, 'input')}"
+        evidence += f" and {count(result.drafts, 'draft')}" * bool(result.drafts)
     elif result.verdict == "redundant" and partner_lines:
         evidence = f"twin of {lines(partner_lines)}"
     elif result.accuracy and any(x.kind in ("right", "wrong") for x in result.changes):

@@ -88,10 +88,14 @@ def find_quoted_segments(prompt: Prompt) -> tuple[tuple[Segment, ...], tuple[Sec
 
 
 def wording(prompt: Prompt, position: int) -> str:
-    """A segment on one line, and without the escapes that it has inside quotes."""
-    safe = prompt.with_safe_text()
-    unquoted = [segment for passage in passages(safe) for segment in passage.segments]
-    return " ".join(with_braces((unquoted or prompt.segments)[position].text).split())
+    return wordings(prompt)[position]
+
+
+def wordings(prompt: Prompt) -> list[str]:
+    """Each segment on one line, and without the escapes that it has inside quotes."""
+    unquoted = [x for passage in passages(prompt.with_safe_text()) for x in passage.segments]
+    segments = (unquoted or prompt.segments)[: len(prompt.segments)]
+    return [" ".join(with_braces(segment.text).split()) for segment in segments]
 
 
 def _located(messages: Iterable[QuotedMessage]) -> list[tuple[Role | None, Scalar]]:

@@ -1,18 +1,22 @@
-"""What a run can take over from the last complete one."""
+"""What a run can take over from the earlier ones."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ablato.measure.policy import Design
+from ablato.models.provider import ModelName
 from ablato.prompt import Prompt, Segment, Variant, edited_text, parse
 from ablato.prompt.hashing import has_setup
 from ablato.prompt.tidying import without
-from ablato.results import RunResult, SegmentResult
+from ablato.results import METHOD_VERSION, RunResult, SegmentResult
 from ablato.store import Store
+from ablato.subjects.epochs import Epoch
+from ablato.subjects.reach import context_of
 from ablato.tracking import is_stale, moves_between
 from ablato.workspace.history import file_key
 
+ANOTHER_ENDPOINT = "it was on another endpoint"
 _MOST_EDITS_IN_A_ROW = 4
 _LARGEST_EDIT = 1 / 3
 """Of the segments."""
@@ -20,54 +24,121 @@ _LARGEST_EDIT = 1 / 3
 
 @dataclass(frozen=True)
 class Start:
-    design: Design
+    design: Design = field(default_factory=Design)
+    epoch: Epoch = field(default_factory=Epoch)
     run: RunResult | None = None
+    """The one that `design.known` is from."""
+    is_final: bool = False
+    """Its results stand as they are, with no call."""
     obstacle: str | None = None
     """Why the last run cannot serve."""
+    done: int = 0
+    """The calls of an incomplete run, which this one goes on from."""
 
 
 def start_from_last_run(
-    store: Store, path: Path, prompt: Prompt, model: str, design: Design
+    store: Store, path: Path, prompt: Prompt, model: ModelName, design: Design, is_full: bool
 ) -> Start:
-    if design.focus or design.method == "classic" or not prompt.settings.scenarios:
-        return Start(design)
-    run = store.last_complete_run(file_key(path))
-    if run is None:
-        return Start(design)
-    if obstacle := _mismatch(run, prompt, model, design):
-        return Start(design, obstacle=obstacle)
-    is_edited = is_stale(run, prompt)
-    if not (is_edited or run.edits):
-        return Start(design)  # It is simply repeated, from its stored replies.
-    moved = moves_between(run, prompt)
-    known = {
+    runs = [run for run in store.current_runs(file_key(path)) if is_on(run, model)]
+    start = Start(design, epoch_of(runs))
+    if last := store.last_complete_run(file_key(path)):
+        # A draft that found a line must not be lost to an edit, or to a new scenario.
+        drafts = last.drafted if design.drafts else ()
+        witnesses = witnesses_of(last) if drafts else ()
+        start = replace(start, design=replace(design, drafted=drafts, witnesses=witnesses))
+    if is_full and runs and not runs[-1].incomplete:
+        return replace(start, epoch=start.epoch.next("full"))
+    repeatable = reversed(store.repeatable_runs(file_key(path)))
+    same = next((run for run in repeatable if _is_same(run, prompt, model, start)), None)
+    if same and not same.incomplete and not is_full:
+        known = _known(same, prompt, moves_between(same, prompt))
+        return replace(start, design=replace(start.design, known=known), run=same, is_final=True)
+    start = replace(start, done=same.calls.made + same.calls.cached if same else 0)
+    if not last or is_full or design.focus or design.method == "classic":
+        return start
+    if obstacle := _mismatch(last, prompt, model, start):
+        return replace(start, obstacle=obstacle)
+    return _after_an_edit(last, prompt, start) if is_stale(last, prompt) else start
+
+
+def is_on(run: RunResult, model: ModelName) -> bool:
+    return run.model == str(model) and run.endpoint in (None, model.endpoint)
+
+
+def epoch_of(runs: list[RunResult]) -> Epoch:
+    return Epoch(runs[-1].epoch, runs[-1].answered_by[-1:]) if runs else Epoch()
+
+
+def witnesses_of(run: RunResult) -> tuple[str, ...]:
+    """A few for each needed line. A record has no signs, but says which scenarios it affects."""
+    names = (
+        x.sign.scenarios if x.sign else [effect.name for effect in x.scenarios if effect.affected]
+        for x in run.segments
+    )
+    return tuple(dict.fromkeys(name for each in names for name in each[:3]))
+
+
+def _is_same(run: RunResult, prompt: Prompt, model: ModelName, start: Start) -> bool:
+    design = start.design
+    return (
+        (run.model, run.endpoint, run.epoch) == (str(model), model.endpoint, start.epoch.number)
+        and (run.method, run.method_version) == (design.method, METHOD_VERSION)
+        and (run.thorough, run.drafts) == (design.thorough, design.drafts)
+        and run.embeddings == prompt.settings.embeddings
+        and set(run.focus or ()) == set(design.focus or ())
+        and not is_stale(run, prompt)
+    )
+
+
+def _mismatch(run: RunResult, prompt: Prompt, model: ModelName, start: Start) -> str | None:
+    private = {scenario.private_name for scenario in prompt.settings.scenarios}
+    obstacles = {
+        "it is from an older method": run.method_version < METHOD_VERSION,
+        f"it was on {run.model}": run.model != str(model),
+        ANOTHER_ENDPOINT: run.endpoint != model.endpoint,
+        "its replies were left aside": run.epoch != start.epoch.number,
+        "the scenarios or settings have changed": not has_setup(prompt, run.setup),
+        "it names rows by their text": not private.isdisjoint(run.scenarios),
+        "it was less thorough": run.method != start.design.method
+        or run.thorough < start.design.thorough
+        or run.drafts < start.design.drafts,
+    }
+    return next((obstacle for obstacle, holds in obstacles.items() if holds), None)
+
+
+def _after_an_edit(run: RunResult, prompt: Prompt, start: Start) -> Start:
+    """A line that now stands under another heading or lead-in counts as new."""
+    moved, old = moves_between(run, prompt), parse(run.prompt_text, prompt.name)
+    gone = frozenset(range(len(run.segments))).difference(moved)
+    is_read_alike = [x.start for x in old.segments] == [x.start for x in run.segments]
+    in_place = {
+        then: now
+        for then, now in moved.items()
+        if (
+            context_of(old, then) == context_of(prompt, now)
+            if is_read_alike
+            else run.segments[then].sign
+        )
+    }
+    known = _known(run, prompt, in_place)
+    design = replace(start.design, known=known)
+    if is_read_alike and len(known) == len(prompt.segments) and _only_lost(run, old, prompt, gone):
+        carried = {now: replace(result, carried=True) for now, result in known.items()}
+        return replace(start, design=replace(design, known=carried), run=run, is_final=True)
+    changed = max(len(prompt.segments) - len(moved), len(gone))
+    if changed > _LARGEST_EDIT * len(prompt.segments) or not known:
+        return replace(start, obstacle="too much of the text has changed")
+    if run.edits >= _MOST_EDITS_IN_A_ROW:
+        return replace(start, obstacle=f"its verdicts have been carried over {run.edits} times")
+    return replace(start, design=design, run=run)
+
+
+def _known(run: RunResult, prompt: Prompt, moved: Mapping[int, int]) -> dict[int, SegmentResult]:
+    return {
         now: _moved(run.segments[then], prompt.segments[now], moved)
         for then, now in moved.items()
         if moved.keys() >= set(run.segments[then].partners)
     }
-    gone = frozenset(range(len(run.segments))).difference(moved)
-    if len(known) == len(prompt.segments) and (not is_edited or _only_lost(run, prompt, gone)):
-        return Start(replace(design, known=known, needs_no_check=True), run)
-    changed = max(len(prompt.segments) - len(moved), len(gone))
-    if changed > _LARGEST_EDIT * len(prompt.segments) or not known:
-        return Start(design, obstacle="too much of the text has changed")
-    if run.edits >= _MOST_EDITS_IN_A_ROW:
-        return Start(design, obstacle=f"its verdicts have been carried over {run.edits} times")
-    return Start(replace(design, known=known), run)
-
-
-def _mismatch(run: RunResult, prompt: Prompt, model: str, design: Design) -> str | None:
-    private = {scenario.private_name for scenario in prompt.settings.scenarios}
-    obstacles = {
-        "it is from an older method": run.is_from_older_method,
-        f"it was on {run.model}": run.model != model,
-        "the scenarios or settings have changed": not has_setup(prompt, run.setup),
-        "it names rows by their text": not private.isdisjoint(run.scenarios),
-        "it was less thorough": run.method != design.method
-        or run.thorough < design.thorough
-        or run.drafts < design.drafts,
-    }
-    return next((obstacle for obstacle, holds in obstacles.items() if holds), None)
 
 
 def _moved(result: SegmentResult, segment: Segment, moved: Mapping[int, int]) -> SegmentResult:
@@ -77,12 +148,9 @@ def _moved(result: SegmentResult, segment: Segment, moved: Mapping[int, int]) ->
     )
 
 
-def _only_lost(run: RunResult, prompt: Prompt, gone: frozenset[int]) -> bool:
+def _only_lost(run: RunResult, old: Prompt, prompt: Prompt, gone: frozenset[int]) -> bool:
     """Whether the edit deleted segments that were cleared together, and did nothing else."""
-    if any(run.segments[index].verdict not in ("ignored", "untested") for index in gone):
-        return False
-    old = parse(run.prompt_text, prompt.name)
-    if [x.start for x in old.segments] != [x.start for x in run.segments]:
+    if any(run.segments[index].verdict not in ("ignored", "unused", "untested") for index in gone):
         return False
     bodies = (without(old, gone), edited_text(old, Variant(gone)))
     return prompt.safe_text[prompt.body_start :].split() in [

@@ -87,12 +87,11 @@ async def test_cancel_withdraws_a_review(editor):
 
 
 async def test_a_disobeyed_segment_goes_only_by_name(editor):
-    ban = 'Never say "yes".\n'
-    uri = await editor.open(PRUNED + ban)
+    uri = await editor.open(PRUNED + "Answer in JSON.\n")
     await editor.execute("ablato.prune", uri)
     assert "Nothing to remove" in editor.client.messages[-1].message
     await editor.execute("ablato.prune", uri, ["critical"])
-    assert "harmful, disobeyed, default" in editor.errors[0]
+    assert "unused, harmful, disobeyed, default" in editor.errors[0]
     assert editor.edits == []
     await editor.choose(uri, "Prune, and remove 1 disobeyed segment")
     assert editor.texts[uri] == PRUNED

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,7 +11,8 @@ from ablato.app.planning.options import RunOptions
 from ablato.app.run import run_job
 from ablato.chat import Reply
 from ablato.measure.features.right_answers import is_right, why_unscorable
-from ablato.prompt import Scenario, Settings, parse
+from ablato.measure.subject import Input
+from ablato.prompt import parse
 from ablato.workspace.loading import load_prompt, settings_path
 
 TAGS = "<label>(.*?)</label>"
@@ -61,8 +63,8 @@ def test_right_answers(reply, expected, answer, right):
     ],
 )
 def test_replies_that_cannot_be_marked(reply, expected, answer, unscorable):
-    rows = Scenario("a", expected=expected), Scenario("b", expected="not spam")
-    note = why_unscorable(Settings(scenarios=rows, answer=answer), [(rows[0], Reply(reply))])
+    inputs = Input("a", "", expected=expected), Input("b", "", expected="not spam")
+    note = why_unscorable(SimpleNamespace(inputs=inputs, answer=answer), [(0, Reply(reply))])
     assert ("`answer`" in (note or "")) is unscorable
 
 

@@ -8,9 +8,9 @@ import pytest
 
 from ablato.chat import Reply
 from ablato.errors import InputError
-from ablato.measure.inputs.pool import shared_sample
 from ablato.prompt import refuse_errors
 from ablato.prompt.hashing import digest
+from ablato.subjects.pool import shared_sample
 from ablato.workspace.files import read_text, write_text
 from ablato.workspace.loading import load_prompt
 

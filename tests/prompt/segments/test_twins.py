@@ -1,8 +1,8 @@
 import pytest
 
-from ablato.measure.removable import removable
 from ablato.prompt import parse
 from ablato.prompt.segments.twins import says_all_of
+from ablato.subjects.removable import removable
 from tests.present.runs import made_up_run, twin_of
 
 RETURNS = "Returns take 30 days."

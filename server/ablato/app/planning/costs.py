@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
+from ablato.app.planning.counts import ceiling_for
 from ablato.app.planning.options import RunOptions
 from ablato.app.planning.plan import USUAL_REPLY_TOKENS, Plan
-from ablato.chat import Request
+from ablato.chat import Request, estimate_tokens
 from ablato.models.cache import reply_key
 from ablato.models.calling.budget import Limits, most_a_call_can_cost
 from ablato.models.prices import Price, price_for_caps
@@ -19,12 +20,15 @@ from ablato.store import open_store
 
 _CONTROL_EDIT_MARGIN = 2
 """Controls lengthen a prompt, by at most about its own size."""
+_USUALLY_DROPPED = 0.35
+_WARM_SHARE = 0.85
+_FEWEST_CACHED_TOKENS = 1024
 
 
-def plan_extra_calls(plan: Plan, calls: int, ceiling: int) -> Plan:
+def plan_extra_calls(plan: Plan, calls: int, ceiling: int | None = None) -> Plan:
     """For other work on the same prompt and model, with calls of about a baseline's size."""
     plan.model.require_setup()
-    return replace(with_budget(plan, calls, ceiling), total_calls=calls)
+    return replace(with_budget(plan, calls, ceiling or ceiling_for(calls)), total_calls=calls)
 
 
 def plan_requests(
@@ -39,8 +43,8 @@ def plan_requests(
     estimate = Estimate(0, 0, None, None, model.is_free)
     if unasked:
         model.require_setup()
-        calls = min(len(unasked), options.max_calls)
-        estimate = _priced(calls, calls, model, options, unasked)
+        ceiling = min(len(unasked), options.max_calls)
+        estimate = _priced(len(unasked), ceiling, model, options, unasked)
     limits = _limits(options, estimate)
     tokens = model.provider.max_tokens
     return Plan(path, prompt, model, options, tokens, limits, estimate, len(distinct))
@@ -49,30 +53,26 @@ def plan_requests(
 def combined(estimates: Sequence[Estimate], options: RunOptions) -> Estimate:
     """For steps that follow one another under the same caps."""
 
-    def total(costs: list[float | None]) -> float | None:
-        return None if None in costs else min(sum(filter(None, costs)), options.max_cost)
+    def total(costs: list[float | None], most: float = math.inf) -> float | None:
+        return None if None in costs else min(sum(filter(None, costs)), most)
 
+    calls, cost = sum(x.calls for x in estimates), total([x.cost for x in estimates])
     return Estimate(
-        min(sum(estimate.calls for estimate in estimates), options.max_calls),
+        calls,
         min(sum(estimate.ceiling for estimate in estimates), options.max_calls),
-        total([estimate.cost for estimate in estimates]),
-        total([estimate.cost_ceiling for estimate in estimates]),
+        cost,
+        total([estimate.cost_ceiling for estimate in estimates], options.max_cost),
         all(estimate.is_free for estimate in estimates),
+        _within_caps(calls, cost or 0.0, options),
     )
 
 
 def usual_cost(plan: Plan) -> float | None:
     """Of one call. None where the price is unknown."""
     price = price_for_caps(plan.model, plan.options.price, plan.options.batch)
-    return None if price.is_assumed else _usual_cost(price, plan.requests(plan.examples))
-
-
-def calls_within_caps(plan: Plan) -> float:
-    """How many calls of the usual size the caps leave room for."""
-    options = plan.options
-    price = price_for_caps(plan.model, options.price, options.batch)
-    each = _usual_cost(price, plan.requests(plan.examples))
-    return min(options.max_calls, options.max_cost / each if each else math.inf)
+    return (
+        None if price.is_assumed else _usual_cost(price, plan.requests(plan.examples), plan.options)
+    )
 
 
 def with_budget(plan: Plan, calls: int, ceiling: int) -> Plan:
@@ -80,7 +80,6 @@ def with_budget(plan: Plan, calls: int, ceiling: int) -> Plan:
     usual = plan.requests(plan.examples)
     # An aimed input may be the longest of a pool.
     longest = sorted(plan.prompt.settings.scenarios, key=lambda x: len(x.history))[-1:]
-    calls = max(min(calls, ceiling), 0)
     estimate = _priced(calls, ceiling, plan.model, options, usual, plan.requests(longest))
     if plan.paid_embedder:
         estimate = replace(estimate, is_free=False)
@@ -111,16 +110,34 @@ def _priced(
         most_a_call_can_cost(price, replace(x, messages=x.messages * _CONTROL_EDIT_MARGIN))
         for x in (*usual, *rare)
     )
-    cost_ceiling, each = min(ceiling * most, options.max_cost), _usual_cost(price, usual)
-    if each:
-        calls = min(calls, math.ceil(cost_ceiling / each))
+    cost = calls * _usual_cost(price, usual, options)
+    within = _within_caps(calls, cost, options)
     if price.is_assumed:
-        return Estimate(calls, ceiling, None, None, model.is_free)
-    return Estimate(calls, ceiling, min(calls * each, cost_ceiling), cost_ceiling, model.is_free)
+        return Estimate(calls, ceiling, None, None, model.is_free, within)
+    cost_ceiling = min(ceiling * most, options.max_cost)
+    return Estimate(calls, ceiling, cost, cost_ceiling, model.is_free, within)
 
 
-def _usual_cost(price: Price, requests: list[Request]) -> float:
-    return fmean(
-        price.cost(request.estimated_tokens, min(request.max_tokens, USUAL_REPLY_TOKENS))
-        for request in requests
-    )
+def _within_caps(calls: int, cost: float, options: RunOptions) -> int | None:
+    most = min(options.max_calls, calls * options.max_cost / cost if cost else math.inf)
+    return int(most) if most < calls else None
+
+
+def _usual_cost(price: Price, requests: list[Request], options: RunOptions) -> float:
+    """The experiment's variants lack many lines, and most of its calls meet a warm cache."""
+
+    def cost(request: Request) -> float:
+        tokens, reply = request.estimated_tokens, min(request.max_tokens, USUAL_REPLY_TOKENS)
+        if options.method == "classic":
+            return price.cost(tokens, reply)
+        system = sum(estimate_tokens(x.text) for x in request.messages if x.role == "system")
+        tokens -= round(_USUALLY_DROPPED * system)
+        prefix = tokens - sum(
+            estimate_tokens(x.content) for x in request.messages if x.role != "system"
+        )
+        if prefix < _FEWEST_CACHED_TOKENS or options.batch:
+            return price.cost(tokens, reply)
+        warm, cold = price.cost(tokens, reply, prefix), price.cost(tokens, reply, 0, prefix)
+        return _WARM_SHARE * warm + (1 - _WARM_SHARE) * cold
+
+    return fmean(map(cost, requests))

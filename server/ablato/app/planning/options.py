@@ -30,7 +30,7 @@ class RunOptions:
     origin: Literal["terminal", "editor"] = "terminal"
     drafts: bool = True
     full: bool = False
-    """Carry nothing over from the last run."""
+    """Ask afresh, unless the last run is incomplete, and carry nothing over."""
 
 
 def read_price(text: str) -> tuple[float, float]:

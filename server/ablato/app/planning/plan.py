@@ -6,11 +6,7 @@ from pathlib import Path
 
 from ablato.app.planning.options import RunOptions
 from ablato.chat import FILTERED, Reply, Request
-from ablato.measure import policy
-from ablato.measure.inputs.pool import shared_sample
-from ablato.measure.policy import (
-    Design,
-)
+from ablato.measure.policy import Design
 from ablato.models.cache import reply_key
 from ablato.models.calling.budget import Limits
 from ablato.models.embedders import EMBEDDERS
@@ -20,8 +16,11 @@ from ablato.present.sharing import has_real_inputs
 from ablato.present.verdicts import count
 from ablato.prompt import Prompt, Scenario, Variant, render
 from ablato.prompt.scenarios.reading import SUFFIXES
+from ablato.prompt.settings.scenario_lists import FEW_SCENARIOS
 from ablato.results import Estimate
 from ablato.store import Store
+from ablato.subjects.pool import shared_sample
+from ablato.tracking import is_stale
 from ablato.workspace.last_run import Start
 from ablato.workspace.loading import pulled_in
 
@@ -39,17 +38,19 @@ class Plan:
     estimate: Estimate
     total_calls: int
     """Expected, stored ones included."""
-    design: Design = field(default_factory=Design)
-    calls_a_segment: float = 0.0
-    start: Start | None = None
+    start: Start = field(default_factory=Start)
+
+    @property
+    def design(self) -> Design:
+        return self.start.design
 
     @property
     def summary(self) -> str:
         total = len(self.design.focus or self.prompt.segments)
         segments = count(total, "segment")
-        if self.design.known:
+        if self.design.known and self.start.run and is_stale(self.start.run, self.prompt):
             segments += f" ({total - len(self.design.known)} new or changed)"
-        if self.start and self.start.obstacle:
+        if self.start.obstacle:
             reason = f"The last run cannot serve as a start, as {self.start.obstacle}. In full"
             segments = f"{reason}, {segments}"
         return f"{segments} and {self.inputs}"
@@ -122,10 +123,13 @@ class Plan:
 
     def stored_baselines(self, store: Store) -> list[tuple[Scenario, Reply]]:
         scenarios = self.prompt.settings.scenarios
-        likely = (*scenarios[: policy.FEW_SCENARIOS], *self.examples) if scenarios else ()
+        likely = (*scenarios[:FEW_SCENARIOS], *self.examples) if scenarios else ()
         unique = list({scenario.name: scenario for scenario in likely}.values())
         asked = zip(unique, self.requests(unique), strict=True)
-        found = ((x, request, self.stored_answer(store, request)) for x, request in asked)
+        found = (
+            (x, request, self.stored_answer(store, self.start.epoch.request(request)))
+            for x, request in asked
+        )
         return [
             (scenario, sent.completed(reply))
             for scenario, sent, reply in found

@@ -16,7 +16,7 @@ from ablato.lsp.commands.call import Call
 from ablato.lsp.commands.messages import tell_with_button
 from ablato.lsp.commands.reword import reword_segment
 from ablato.lsp.session import Session
-from ablato.measure.removable import Wanted
+from ablato.subjects.removable import Wanted
 from ablato.workspace.files import reading_buffers
 
 logger = logging.getLogger(__name__)

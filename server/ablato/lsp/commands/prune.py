@@ -6,8 +6,8 @@ from ablato.app.prune import prune_job
 from ablato.lsp.commands import edits
 from ablato.lsp.commands.call import Call
 from ablato.lsp.commands.job import carry_out
-from ablato.measure.removable import Wanted
 from ablato.present.pruning import summary
+from ablato.subjects.removable import Wanted
 from ablato.workspace.files import FileEdit
 
 

@@ -18,9 +18,9 @@ from ablato.lsp.analysis import Analysis
 from ablato.lsp.commands.fix import fixes_for
 from ablato.lsp.documents import Document
 from ablato.lsp.session import Session
-from ablato.measure.removable import lack_of_evidence, wanted_as
 from ablato.present import markdown, plans
 from ablato.present.verdicts import count
+from ablato.subjects.removable import lack_of_evidence, tier_of
 from ablato.text.replacements import replacements
 from ablato.text.spans import Problem
 
@@ -144,7 +144,7 @@ async def segment_actions(
 def _prunings(analysis: Analysis, uri: str) -> list[types.Command]:
     faded = sum(verdict.removable for verdict in analysis.verdicts.values())
     wanted = Counter(
-        wanted_as(verdict.result)
+        tier_of(verdict.result, analysis.prompt, position)
         for position, verdict in analysis.verdicts.items()
         if not (
             verdict.stale
@@ -156,7 +156,7 @@ def _prunings(analysis: Analysis, uri: str) -> list[types.Command]:
     return plain + [
         _command(f"Prune, and remove {count(number, f'{kind} segment')}…", PRUNE, uri, [kind])
         for kind, number in wanted.items()
-        if kind
+        if kind not in (None, "guard")
     ]
 
 

@@ -1,18 +1,17 @@
 """Cosine distance between replies, by TF-IDF or by embeddings."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from itertools import chain
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ablato.measure.asking import Embed
 from ablato.measure.features.words import terms
 
 Distances = NDArray[np.float64]
+Embed = Callable[[Sequence[str]], Awaitable[Sequence[Sequence[float]]]]
+"""Raises EmbeddingError."""
 
 
 class Space(Protocol):
@@ -28,8 +27,7 @@ class TfidfSpace:
     """Weights come from the reference alone. A term that it lacks still counts."""
 
     def __init__(self, reference: Sequence[str]) -> None:
-        self._size = max(len(reference), 1)
-        self._used_by = Counter(term for text in reference for term in set(terms(text)))
+        self._reference = [terms(text) for text in reference] or [[]]
 
     @classmethod
     async def fit(cls, reference: Sequence[str]) -> Space:
@@ -39,14 +37,12 @@ class TfidfSpace:
         return await asyncio.to_thread(self._distances, texts, others)
 
     def _distances(self, texts: Sequence[str], others: Sequence[str]) -> Distances:
-        counts = [Counter(terms(text)) for text in (*texts, *others)]
-        columns = {term: at for at, term in enumerate(dict.fromkeys(chain.from_iterable(counts)))}
-        vectors = np.zeros((len(counts), len(columns)))
-        for vector, counted in zip(vectors, counts, strict=True):
-            vector[[columns[term] for term in counted]] = list(counted.values())
-        vectors *= 1 + np.log([(1 + self._size) / (1 + self._used_by[term]) for term in columns])
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return _from_cosines(vectors[: len(texts)] @ vectors[len(texts) :].T)
+        from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+
+        counter = CountVectorizer(analyzer=list)
+        counts = counter.fit_transform(map(terms, (*texts, *others)))
+        vectors = TfidfTransformer().fit(counter.transform(self._reference)).transform(counts)
+        return _from_cosines((vectors[: len(texts)] @ vectors[len(texts) :].T).toarray())
 
 
 class EmbeddingSpace:
@@ -57,11 +53,18 @@ class EmbeddingSpace:
         return self
 
     async def distances(self, texts: Sequence[str], others: Sequence[str]) -> Distances:
-        vectors = np.array(await self._embed([*texts, *others]), dtype=np.float64)
-        # Empty replies have the zero vector. One more dimension makes them equal to each other.
-        vectors = np.column_stack([vectors, ~vectors.any(axis=1)])
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return _from_cosines(vectors[: len(texts)] @ vectors[len(texts) :].T)
+        vectors = await self._embed([*texts, *others])
+        return between_vectors(vectors[: len(texts)], vectors[len(texts) :])
+
+
+def between_vectors(
+    ours: Sequence[Sequence[float]], theirs: Sequence[Sequence[float]]
+) -> Distances:
+    vectors = np.array([*ours, *theirs], dtype=np.float64)
+    # Empty replies have the zero vector. One more dimension makes them equal to each other.
+    vectors = np.column_stack([vectors, ~vectors.any(axis=1)])
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return _from_cosines(vectors[: len(ours)] @ vectors[len(ours) :].T)
 
 
 def _from_cosines(cosines: NDArray[Any]) -> Distances:

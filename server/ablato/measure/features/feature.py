@@ -1,8 +1,7 @@
 """The one type for anything that a reply can show, and what its readers may know."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from statistics import median
+from statistics import median, mode
 from typing import NamedTuple
 
 from ablato.chat import Reply
@@ -34,38 +33,38 @@ Choices = Callable[[Reply], Mapping[str, str]]
 
 
 class Usual:
-    """One scenario's rules and right answer, and what its first controls do."""
+    """One input's rules and right answer, and what its baselines do."""
 
     def __init__(
         self,
         rules: Mapping[int, Rule],
-        controls: Sequence[Reply],
+        baselines: Sequence[Reply],
         expected: object = None,
         answer: str | None = None,
     ) -> None:
         self.rules, self.expected, self.answer = rules, expected, answer
-        self._controls = controls
-        self._choices: dict[Choices, dict[str, str | None]] = {}
+        self._baselines = baselines
+        self._choices: dict[Choices, dict[str, str]] = {}
         self._medians: dict[Callable[[Reply], float], float] = {}
 
     def median(self, count: Callable[[Reply], float]) -> float:
         if count not in self._medians:
-            self._medians[count] = median(map(count, self._controls))
+            self._medians[count] = median(map(count, self._baselines))
         return self._medians[count]
 
     def choices(self, reply: Reply, choose: Choices, like: Feature) -> Iterator[Feature]:
         """Each value, as a feature `like` this one, and each departure from the usual value.
 
-        Where most controls do not agree on a value, as on an id or a score, it is no decision.
+        A value that varies anyway, as an id does, departs in most replies, so it is not steady.
         """
         if choose not in self._choices:
-            self._choices[choose] = _majorities([choose(reply) for reply in self._controls])
+            self._choices[choose] = _commonest([choose(reply) for reply in self._baselines])
         usual, made = self._choices[choose], choose(reply)
         for name in {*usual, *made}:
             value, expected = made.get(name, ""), usual.get(name, "")
             if value:
-                yield like._replace(term=value, is_decision=expected is not None)
-            if expected not in (None, value):
+                yield like._replace(term=value, is_decision=False)
+            if value != expected:
                 yield Feature(name, like.axis, "differs", "settles", is_decision=True)
 
 
@@ -73,9 +72,5 @@ Reader = Callable[[Reply, Usual], Iterable[Feature]]
 """Gives the features of one kind that a reply shows."""
 
 
-def _majorities(choices: Sequence[Mapping[str, str]]) -> dict[str, str | None]:
-    found: dict[str, str | None] = {}
-    for name in set().union(*choices):
-        ((value, times),) = Counter(choice.get(name, "") for choice in choices).most_common(1)
-        found[name] = value if 2 * times > len(choices) else None
-    return found
+def _commonest(choices: Sequence[Mapping[str, str]]) -> dict[str, str]:
+    return {name: mode(x.get(name, "") for x in choices) for name in set().union(*choices)}

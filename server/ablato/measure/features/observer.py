@@ -1,8 +1,7 @@
 """Reads every kind of feature from a reply."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, pstdev
 
@@ -18,10 +17,12 @@ from ablato.measure.features import (
     tools,
     wording,
 )
-from ablato.measure.features.distance import Space
+from ablato.measure.features.distance import MakeSpace, Space
+from ablato.measure.features.echoes import Echoes
 from ablato.measure.features.feature import Feature, Reader, Usual
-from ablato.measure.features.rules import Check, Outcomes, outcomes
+from ablato.measure.features.rules import collect_checks, rules_for
 from ablato.measure.features.words import full_text
+from ablato.measure.subject import Subject
 
 READERS: tuple[Reader, ...] = (
     rules.read,
@@ -36,103 +37,89 @@ READERS: tuple[Reader, ...] = (
 
 
 @dataclass(frozen=True, slots=True)
-class Draw:
-    scenario: int
-    request: int
-    """The request's hash. Equal requests share one stored reply, which must count once."""
-    reply: Reply
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Observation:
-    scenario: int
-    request: int
-    reply: Reply
+class Reading:
     features: frozenset[Feature]
-    outcomes: Outcomes
     distance: float
-    """The mean semantic distance to the scenario's first controls."""
+    """The mean semantic distance to the input's baselines."""
 
 
-Sample = list[Observation]
-
-
-def by_scenario(sample: Iterable[Observation]) -> dict[int, Sample]:
-    groups = defaultdict(list)
-    for reply in sample:
-        groups[reply.scenario].append(reply)
-    return dict(sorted(groups.items()))
-
-
-def outcomes_by_scenario(sample: Sample) -> list[list[Outcomes]]:
-    return [[reply.outcomes for reply in replies] for replies in by_scenario(sample).values()]
+@dataclass(frozen=True, slots=True)
+class _Baselines:
+    replies: Sequence[Reply]
+    usual: Usual
+    noise: float | None
+    """How far they lie from each other. None where there is but one."""
 
 
 class Observer:
-    """Holds replies against the first controls. A scenario with fewer than two is left out."""
+    """Holds each reply against its input's baselines: the first replies of the whole prompt."""
 
-    def __init__(
-        self,
-        checks: tuple[Check, ...],
-        controls: Sequence[Draw],
-        space: Space,
-        expected: Mapping[int, object] | None = None,
-        answer: str | None = None,
-    ) -> None:
-        self._checks, self._space = checks, space
-        found = defaultdict(list)
-        for draw in controls:
-            found[draw.scenario].append(draw)
-        self._controls = {index: draws for index, draws in found.items() if len(draws) > 1}
-        self._usual = {
-            scenario: Usual(
-                {at: check.rule for at, check in enumerate(checks) if scenario in check.scenarios},
-                [draw.reply for draw in draws],
-                (expected or {}).get(scenario),
-                answer,
-            )
-            for scenario, draws in self._controls.items()
-        }
-        self._far_from: dict[int, float] = {}
+    def __init__(self, subject: Subject, make_space: MakeSpace, echoes: Echoes | None) -> None:
+        self.checks = collect_checks(subject)
+        self.noise: float | None = None
+        """The mean distance between baselines."""
+        self._subject, self._make_space, self._echoes = subject, make_space, echoes
+        self._space: Space | None = None
+        self._baselines: dict[int, _Baselines] = {}
+        self._spread = self._spread_among_inputs = 0.0
         self._known: dict[Feature, Feature] = {}
 
-    async def calibrate(self) -> None:
-        """Learns how far apart the controls lie by chance."""
-        rows = {index: await self._distances(draws) for index, draws in self._controls.items()}
-        spread = fmean(map(pstdev, rows.values())) if rows else 0.0
-        margin = policy.FAR_MARGIN + 2 * spread
-        self._far_from = {index: fmean(distances) + margin for index, distances in rows.items()}
+    def knows(self, input_: int) -> bool:
+        return input_ in self._baselines
 
-    async def observe(self, draws: Iterable[Draw]) -> Sample:
-        draws = [draw for draw in draws if draw.scenario in self._controls]
-        distances = await self._distances(draws) if draws else []
-        return await asyncio.to_thread(lambda: list(map(self._observation, draws, distances)))
-
-    async def _distances(self, draws: Sequence[Draw]) -> list[float]:
-        scenarios = sorted({draw.scenario for draw in draws})
-        controls = [draw for scenario in scenarios for draw in self._controls[scenario]]
-        table = await self._space.distances(
-            [full_text(draw.reply) for draw in draws], [full_text(draw.reply) for draw in controls]
-        )
-        return [
-            fmean(
-                distance
-                for distance, control in zip(row, controls, strict=True)
-                if control.scenario == draw.scenario and control.request != draw.request
+    async def adopt(self, baselines: Mapping[int, Sequence[Reply]]) -> None:
+        """The first inputs also show how far apart replies lie by chance."""
+        if self._space is None:
+            texts = [full_text(reply) for replies in baselines.values() for reply in replies]
+            self._space = await self._make_space(texts)
+        apart = {
+            at: await self._distances([(at, reply) for reply in replies], baselines)
+            for at, replies in baselines.items()
+            if len(replies) > 1
+        }
+        if apart and self.noise is None:
+            every = [distance for distances in apart.values() for distance in distances]
+            self.noise, self._spread_among_inputs = fmean(every), pstdev(every)
+            self._spread = fmean(map(pstdev, apart.values()))
+        for at, replies in baselines.items():
+            expected = self._subject.inputs[at].expected
+            usual = Usual(rules_for(self.checks, at), replies, expected, self._subject.answer)
+            self._baselines[at] = _Baselines(
+                replies, usual, fmean(apart[at]) if at in apart else None
             )
-            for row, draw in zip(table.tolist(), draws, strict=True)
-        ]
 
-    def _observation(self, draw: Draw, distance: float) -> Observation:
-        usual = self._usual[draw.scenario]
-        shown = [feature for read in READERS for feature in read(draw.reply, usual)]
-        shown += [wording.FAR] * (distance > self._far_from[draw.scenario])
-        return Observation(
-            draw.scenario,
-            draw.request,
-            draw.reply,
-            # Thousands of replies share one copy of each feature.
-            frozenset(self._known.setdefault(feature, feature) for feature in shown),
-            outcomes(self._checks, draw.scenario, draw.reply),
-            distance,
+    async def read(self, replies: Sequence[tuple[int, Reply]]) -> list[Reading]:
+        """Each comes with the position of its input."""
+        if not replies:
+            return []
+        baselines = {at: self._baselines[at].replies for at, _ in replies}
+        distances = await self._distances(replies, baselines)
+        texts = [reply.text for _, reply in replies]
+        echoes = await self._echoes.in_each(texts) if self._echoes else [[]] * len(replies)
+        return await asyncio.to_thread(lambda: list(map(self._reading, replies, distances, echoes)))
+
+    async def _distances(
+        self, replies: Sequence[tuple[int, Reply]], baselines: Mapping[int, Sequence[Reply]]
+    ) -> list[float]:
+        assert self._space
+        others = [(at, x) for at in dict.fromkeys(at for at, _ in replies) for x in baselines[at]]
+        table = await self._space.distances(
+            [full_text(reply) for _, reply in replies], [full_text(reply) for _, reply in others]
         )
+        means = []
+        for row, (at, reply) in zip(table.tolist(), replies, strict=True):
+            own = sorted(x for x, other in zip(row, others, strict=True) if other[0] == at)
+            is_baseline = any(reply is baseline for baseline in baselines[at])
+            means.append(fmean(own[is_baseline:] or [0.0]))
+        return means
+
+    def _reading(self, pair: tuple[int, Reply], distance: float, echoes: list[Feature]) -> Reading:
+        baselines = self._baselines[pair[0]]
+        shown = [feature for read in READERS for feature in read(pair[1], baselines.usual)]
+        if baselines.noise is None:
+            far_from = (self.noise or 0.0) + 3 * self._spread_among_inputs
+        else:
+            far_from = baselines.noise + 2 * self._spread
+        shown += [wording.FAR] * (distance > far_from + policy.FAR_MARGIN) + echoes
+        # Thousands of replies share one copy of each feature.
+        return Reading(frozenset(self._known.setdefault(x, x) for x in shown), distance)

@@ -8,9 +8,9 @@ from decimal import Decimal
 
 from ablato.chat import Reply
 from ablato.measure.features.feature import Feature, Usual
-from ablato.prompt import Scenario, Settings
-from ablato.prompt.settings.answer import answer_in
+from ablato.measure.subject import Subject
 from ablato.rules import json_in
+from ablato.rules.answer import answer_in
 from ablato.text.yaml_document import as_mapping
 
 RIGHT = Feature("", "behavioural", "right", None, is_decision=True)
@@ -34,21 +34,22 @@ def is_right(reply: Reply, expected: object, answer: str | None = None) -> bool:
         return False
 
 
-def why_unscorable(
-    settings: Settings, baselines: Iterable[tuple[Scenario, Reply | None]]
-) -> str | None:
+def why_unscorable(subject: Subject, baselines: Iterable[tuple[int, Reply]]) -> str | None:
     """A note, where these replies to the whole prompt would be marked wrong for their form alone.
 
     The line that asks for that form would then seem to do harm.
     """
-    labelled = [(x, reply) for x, reply in baselines if reply and x.expected is not None]
+    firsts = sorted(dict(reversed(list(baselines))).items())
+    labelled = [
+        (x, reply) for at, reply in firsts if (x := subject.inputs[at]).expected is not None
+    ]
     parts = []
     for scenario, reply in labelled:
         with suppress(LookupError):
-            parts.append((scenario, answer_in(reply.text, settings.answer)))
+            parts.append((scenario, answer_in(reply.text, subject.answer)))
     if labelled and not parts:
         return "No accuracy is given: `answer` finds nothing in the replies. Correct that setting."
-    labels = {_plain(x) for each in settings.scenarios for x in _alternatives(each.expected)}
+    labels = {_plain(x) for each in subject.inputs for x in _alternatives(each.expected)}
     for scenario, part in parts:
         if _is_wrapped(part, scenario.expected, labels):
             return (

@@ -178,6 +178,7 @@ def _tool(tool: Tool) -> dict[str, Any]:
 def _conversation(request: Request) -> dict[str, Any]:
     """Blank messages are left out, as the API refuses them."""
     system: list[dict[str, Any]] = []
+    tail: list[dict[str, Any]] = []
     messages: list[dict[str, Any]] = []
     for is_result, turns in groupby(with_call_ids(request.messages), lambda x: x[0].role == "tool"):
         if is_result:
@@ -186,8 +187,11 @@ def _conversation(request: Request) -> dict[str, Any]:
         for turn, ids in turns:
             text = encodable(turn.text)
             said = [{"type": "text", "text": text}] if text.strip() else []
-            if turn.role == "system":
-                system += said
+            if turn.role == "system" and turn.uncached:
+                system.append({"type": "text", "text": encodable(turn.prefix)})
+                tail.append({"type": "text", "text": turn.text[-turn.uncached :].lstrip()})
+            elif turn.role == "system":
+                (tail or system).extend(said)
             elif calls := list(map(_use, turn.tool_calls, ids)):
                 messages.append({"role": turn.role, "content": [*said, *calls]})
             elif said:
@@ -196,7 +200,7 @@ def _conversation(request: Request) -> dict[str, Any]:
         return {"messages": messages}
     # One variant of the prompt meets every scenario, so the system text is the part to cache.
     cached = {**system[-1], "cache_control": {"type": "ephemeral"}}
-    return {"messages": messages, "system": [*system[:-1], cached]}
+    return {"messages": messages, "system": [*system[:-1], cached, *tail]}
 
 
 def _use(call: ToolCall, call_id: str) -> dict[str, Any]:

@@ -28,7 +28,7 @@ class CallQueue:
     @asynccontextmanager
     async def slot(self, request: Request) -> AsyncIterator[None]:
         first = request.messages[0]
-        prefix = first.text if first.role == "system" else ""
+        prefix = first.prefix if first.role == "system" else ""
         turn = asyncio.get_running_loop().create_future()
         self._waiting.setdefault(prefix, deque()).append(turn)
         self._hand_out()

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ablato.measure.removable import lack_of_evidence
 from ablato.present import verdicts
 from ablato.present.sharing import segment_texts
 from ablato.present.verdicts import WORKING
 from ablato.prompt import Prompt, Segment
+from ablato.subjects.removable import lack_of_evidence
 from ablato.text.lines import LineIndex
 from ablato.tracking import TrackedVerdict
 

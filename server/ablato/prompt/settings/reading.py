@@ -8,7 +8,6 @@ from ablato.chat import Tool
 from ablato.errors import InputError
 from ablato.prompt.formats.source_code import address_of
 from ablato.prompt.scenarios.logs import Log
-from ablato.prompt.settings.answer import check_answer
 from ablato.prompt.settings.declared import (
     github_scenarios,
     own_model,
@@ -36,6 +35,7 @@ from ablato.prompt.settings.tools import (
 from ablato.prompt.settings.validation import validated
 from ablato.prompt.templates.partials import ReadPartial
 from ablato.prompt.types import Columns, Scenario, Settings
+from ablato.rules.answer import check_answer
 from ablato.text.secrets import crossed_out
 from ablato.text.spans import Problem, Source
 from ablato.text.yaml_document import Document, Path, as_mapping, read_yaml

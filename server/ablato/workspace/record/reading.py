@@ -149,6 +149,9 @@ def _segment(fields: _Json, start: int, scenarios: list[str]) -> SegmentResult:
         partners=tuple(map(int, fields.get("partners", ()))),
         group_size=int(fields.get("group_size", 0)) or None,
         replies=int(fields.get("replies", 0)) or None,
+        inputs=int(fields.get("inputs", 0)) or None,
+        touches_at_most=fields.get("touches_at_most"),
+        drafts=int(fields.get("drafts", 0)),
         cut_off=fields.get("cut_off", False),
         accuracy=Accuracy(x[0], x[1], (x[2], x[3])) if (x := fields.get("accuracy")) else None,
     )

@@ -46,7 +46,7 @@ _SEGMENT = _object(
         "text": _TEXT,
         "line": _COUNT,
         "verdict": _one_of(
-            "critical high low contextual harmful redundant untested ignored inconclusive"
+            "critical high low contextual harmful redundant unused untested ignored inconclusive"
         ),
     },
     reason=_one_of(
@@ -59,6 +59,9 @@ _SEGMENT = _object(
     activation=_SHARE,
     group_size=_COUNT,
     replies=_COUNT,
+    inputs=_COUNT,
+    touches_at_most=_SHARE,
+    drafts=_COUNT,
     cut_off=_FLAG,
     accuracy=_list(_SHARE | {"minimum": -1}, minItems=4, maxItems=4),
     axes=_object({}, **dict.fromkeys(AXES, _PAIR)),

@@ -1,6 +1,7 @@
 """From a run to the text of its record. Nothing of the machine or of a reply goes in."""
 
 import json
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -79,6 +80,10 @@ def _segment(segment: SegmentResult, line: int, run: RunResult) -> _Json:
         "activation": _share(segment.activation),
         "group_size": segment.group_size,
         "replies": segment.replies,
+        "inputs": segment.inputs or None,
+        "touches_at_most": segment.touches_at_most
+        and math.ceil(1000 * segment.touches_at_most) / 1000,
+        "drafts": segment.drafts or None,
         "cut_off": segment.cut_off,
         "accuracy": _accuracy(segment.accuracy),
         "axes": {
@@ -115,7 +120,11 @@ def _rule(rule: RuleEffect) -> _Json:
 
 
 def _share(figure: float | None) -> float | None:
-    return None if figure is None else round(min(1.0, max(0.0, float(figure))), 2)
+    """Two digits, but a small share must not turn into none."""
+    if figure is None:
+        return None
+    share = min(1.0, max(0.0, float(figure)))
+    return round(share, 2) or round(share, 4)
 
 
 def _without_folders(model: str) -> str:

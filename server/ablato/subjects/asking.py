@@ -1,0 +1,42 @@
+"""From an edit of the prompt and a scenario to a reply."""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from ablato.chat import Reply, Request
+from ablato.errors import InputError
+from ablato.measure.tasks import together
+from ablato.prompt import Prompt, Scenario, Variant, render
+
+Ask = Callable[[Request], Awaitable[Reply | None]]
+"""The one way to a model. None is a reply that could not be had."""
+
+
+@dataclass(frozen=True)
+class Asker:
+    prompt: Prompt
+    max_tokens: int
+    ask: Ask
+    embed: Callable[[Sequence[str]], Awaitable[Sequence[Sequence[float]]]] | None = None
+    """To aim at a pool. Raises EmbeddingError."""
+    is_new_model: bool = False
+    """Another model answers than in the last run, whose results no longer count."""
+
+    def request(self, variant: Variant, scenario: Scenario) -> Request:
+        settings, messages = self.prompt.settings, render(self.prompt, scenario, variant)
+        return Request(messages, self.max_tokens, 0, settings.tools, settings.sampling)
+
+    async def baselines(self, scenarios: Iterable[Scenario]) -> list[Reply]:
+        """The usable replies to the prompt as it is written."""
+        requests = [self.request(Variant(), scenario) for scenario in scenarios]
+        replies = zip(requests, await together(map(self._reply, requests)), strict=True)
+        answered = [(request, reply) for request, reply in replies if reply]
+        if answered and not any(reply.is_usable for _, reply in answered):
+            raise InputError(
+                f"{self.prompt.name}: every reply was empty at the limit of {self.max_tokens} "
+                "tokens, which thinking may have used up. Raise max_tokens in the settings."
+            )
+        return [request.completed(reply) for request, reply in answered if reply.is_usable]
+
+    async def _reply(self, request: Request) -> Reply | None:
+        return await self.ask(request)
