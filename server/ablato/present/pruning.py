@@ -40,8 +40,7 @@ def summary(pruning: Pruning) -> str:
 def _caveats(pruning: Pruning) -> list[str]:
     index, segments = LineIndex(pruning.prompt.text), pruning.prompt.segments
     where = verdicts.lines([index.line(segments[each].start) for each in pruning.untested])
-    caveat = f"Not shown to be safe: {where}. No input is known to have called for that text, "
-        "and real ones may."
+    caveat = f"Not shown to be safe: {where}. Real inputs may call for that text."
     leaning = leaning_note(pruning.prompt, pruning.removed)
     results = [pruning.run.segments[x] for x in pruning.removed] if pruning.run else []
     bound = max((x.touches_at_most or 0.0 for x in results if x.verdict == "unused"), default=0.0)
