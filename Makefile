@@ -14,6 +14,8 @@ test: .venv/.dev
 test bench: export OPENBLAS_NUM_THREADS = 1
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks.verdicts
+	$(BIN)/python -m benchmarks.production
+	$(BIN)/python -m benchmarks.noise
 	$(BIN)/python -m benchmarks.pruning
 	$(BIN)/python -m benchmarks.inputs
 	$(BIN)/python -m benchmarks.edits

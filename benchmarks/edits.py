@@ -4,29 +4,35 @@ The models are simulated. python -m benchmarks.edits [FIRST_SEED]
 """
 
 import asyncio
+import json
 import os
 import random
 import sys
-from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
 from ablato.app.compare import versions_job
 from ablato.app.planning.options import RunOptions
+from ablato.app.planning.runs import estimate_run
 from ablato.app.reword import reword_job
+from ablato.prompt import Prompt
 from ablato.results import RunResult
 from ablato.workspace.loading import load_prompt
-from benchmarks.measuring import measure_file
+from benchmarks.measuring import measure_file, print_means
 from benchmarks.simulation import reviews
 from benchmarks.simulation.domains import HELD_OUT
 from benchmarks.simulation.runs import MODEL, served, text_of
 from benchmarks.simulation.world import Line, World, make_world
-from tests.support.runs import prompt_text
+from tests.support.provider import Answer
+from tests.support.runs import prompt_text, wording
 
 Figures = dict[str, float]
 _WORKING = ("critical", "high", "low", "contextual")
+_TOOL, _FIELD = "Look each order up.", "Name the team of each ticket."
+_CLASS, _FACT = "Parcels have a class of their own.", "Refunds take 45 days."
 
 
 def _world(seed: int, size: int = 17) -> World:
@@ -46,6 +52,7 @@ def _agreement(one: RunResult, other: RunResult, positions: list[int]) -> float:
 def one_line_edit(seed: int, size: int = 17) -> Figures:
     world = _world(seed, size)
     with served(world) as (path, _):
+        estimate = estimate_run(path, load_prompt(path), RunOptions())
         first = _run(path, world)
         at = random.Random(seed).randrange(size)
         world.lines[at] = replace(world.lines[at], text=f"Also: {world.lines[at].text}")
@@ -54,6 +61,7 @@ def one_line_edit(seed: int, size: int = 17) -> Figures:
     return {
         f"{size} lines: calls after an edit, over the first run's": edited.calls.made
         / first.calls.made,
+        f"{size} lines: estimated calls over calls": estimate.calls / first.calls.made,
         f"{size} lines: verdicts carried": len(carried) / size,
         f"{size} lines: carried verdicts that a full run gives too": _agreement(
             edited, full, carried
@@ -109,28 +117,77 @@ def labelled_rows(seed: int) -> Figures:
     }
 
 
+def edit_with_no_scenarios(seed: int) -> Figures:
+    world = _world(seed)
+    drafts = "\n".join(f"{number}. {x}" for number, x in enumerate(world.questions, 1))
+    with served(world) as (path, provider):
+        provider.answer = lambda system, user: world.answer(system, user) if system else drafts
+
+        def calls() -> int:
+            path.write_text(
+                prompt_text([x.text for x in world.lines], [], model=MODEL, drafts=True)
+            )
+            return measure_file(path, RunOptions()).calls.made
+
+        first, at = calls(), random.Random(seed).randrange(len(world.lines))
+        world.lines[at] = replace(world.lines[at], text=f"Also: {world.lines[at].text}")
+        return {"No scenarios: calls after an edit, over the first run's": calls() / first}
+
+
+def _deciding(seed: int, system: str, user: str) -> str | Answer:
+    """It slips on one reply in fifty."""
+    dice, number = random.Random(f"{seed} {system} {user}"), int(user.split()[-1])
+
+    def obeys(line: str) -> bool:
+        return (line in system) != (dice.random() < 0.02)
+
+    if user.startswith("Order"):
+        return Answer("", calls=(("find_order" if obeys(_TOOL) else "cancel_order", {}),))
+    if user.startswith("Ticket"):
+        return json.dumps({"team" if obeys(_FIELD) else "squad": "billing"})
+    if user.startswith("Code"):
+        return f"class {number % 20}" if number % 20 != 7 or obeys(_CLASS) else "other"
+    fact = " It takes 45 days." * (user.startswith("Refund") and obeys(_FACT))
+    return wording(f"{seed} {system}", user) + fact
+
+
+def regressions(seed: int) -> Figures:
+    """With no earlier run to name the witnesses."""
+    kinds = {"Order": 10, "Ticket": 10, "Code": 100, "Refund": 2, "Hello": 78}
+    inputs = [f"{kind} {seed} number {n}" for kind, count in kinds.items() for n in range(count)]
+    lines = [_TOOL, _FIELD, _CLASS, _FACT, "Aim high."]
+    with served(_world(seed)) as (path, provider):
+        provider.answer = partial(_deciding, seed)
+        tools = ["find_order", "cancel_order"]
+        path.write_text(prompt_text(lines, inputs, model=MODEL, tools=tools))
+        old = load_prompt(path)
+        return {f"--fail-on worse, without “{x}”": _is_worse(old, path, x) for x in lines}
+
+
+def _is_worse(old: Prompt, path: Path, line: str) -> bool:
+    new = load_prompt(path, old.text.replace(line, "Stay sharp."))
+    found = asyncio.run(versions_job(old, path, new, RunOptions()).run()).difference
+    return bool(found and found.worse)
+
+
 def gate_and_reword(seed: int) -> Figures:
     world = _world(seed)
     with served(world) as (path, _):
         old = load_prompt(path)
         filler = next(line.text for line in world.lines if line.kind == "filler")
+        fact = next(line.text for line in world.lines if line.kind == "contextual")
         rule = next(
             x.text
             for x, y in zip(old.segments, world.lines, strict=True)
             if x.rules and y.kind == "global"
         )
-
-        def is_worse(before: str, after: str) -> bool:
-            new = load_prompt(path, old.text.replace(before, after))
-            found = asyncio.run(versions_job(old, path, new, RunOptions()).run()).difference
-            return bool(found and found.worse)
-
         disobeyed = next(at for at, line in enumerate(world.lines) if line.kind == "disobeyed")
         wordings = [f"{x} {world.lines[disobeyed].text}" for x in ("Note:", "Mind:", "Rule:")]
         offer = asyncio.run(reword_job(path, old, disobeyed, wordings, RunOptions()).run())
         return {
-            "--fail-on worse: false alarms": is_worse(filler, "Stay sharp."),
-            "--fail-on worse: broken rules caught": is_worse(rule, "Stay sharp."),
+            "--fail-on worse: false alarms": _is_worse(old, path, filler),
+            "--fail-on worse: broken rules caught": _is_worse(old, path, rule),
+            "--fail-on worse: lost facts caught": _is_worse(old, path, fact),
             "reword offers one of three wordings that are no better": offer.winner is not None,
         }
 
@@ -138,8 +195,10 @@ def gate_and_reword(seed: int) -> Figures:
 _TRIALS = {
     one_line_edit: 16,
     long_prompt_edit: 4,
-    edits_that_reach_further: 16,
-    labelled_rows: 10,
+    edits_that_reach_further: 12,
+    edit_with_no_scenarios: 8,
+    labelled_rows: 6,
+    regressions: 12,
     gate_and_reword: 24,
 }
 
@@ -147,15 +206,7 @@ _TRIALS = {
 def main(first_seed: int) -> None:
     with ProcessPoolExecutor(os.cpu_count()) as pool:
         for trial, times in _TRIALS.items():
-            figures = defaultdict(list)
-            for found in pool.map(trial, range(first_seed, first_seed + times)):
-                for name, value in found.items():
-                    figures[name].append(value)
-            for name, values in figures.items():
-                print(
-                    f"{name}: {fmean(values):.3f} (at most {max(values):.2f}; {times} runs)",
-                    flush=True,
-                )
+            print_means(list(pool.map(trial, range(first_seed, first_seed + times))))
 
 
 if __name__ == "__main__":

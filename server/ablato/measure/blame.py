@@ -234,7 +234,8 @@ def _is_striking(lead: Lead, telling: Telling) -> bool:
     """Worth more replies for its own sake, though no line stands out yet."""
     if len(lead.inputs) > 1:
         return lead.score >= (2.5 if lead.feature.is_decision else 3.5)
-    return lead.gap >= 0.2 and lead.feature.is_decision and telling(lead)
+    is_own_loss = not lead.is_gain and bool(telling.lines_of(lead))
+    return lead.gap >= 0.2 and (is_own_loss or (lead.feature.is_decision and telling(lead)))
 
 
 def _stakes(signs: Sequence[Lead], leads: Sequence[Lead], telling: Telling, lines: int) -> Floats:
@@ -301,9 +302,11 @@ def _unexplained(
         wealth = standing.by_sign[:, columns[lead]]
         if not suspects or any(wealth[line] >= _PROMISING for line in found):
             return False
-        if tosses < 2 * _FIRST_WAVE or (is_confirmed and lead.feature.is_decision):
+        if is_confirmed and (tosses < 2 * _FIRST_WAVE or lead.feature.is_decision):
             return True
-        return bool(wealth[list(suspects)].max() >= _LEAST_GROWTH * tosses - 1)
+        return bool(
+            wealth[list(suspects)].max() >= _LEAST_GROWTH * tosses - (1 if is_confirmed else -1.5)
+        )
 
     return [x for x in leads if x in columns and is_open(x)]
 

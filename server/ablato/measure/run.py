@@ -59,11 +59,9 @@ class _Run:
     async def carry_out(self) -> None:
         if not self._subject.shared:
             return
-        for step in (self._start, self._shared, self._pool, self._drafts, self._opposites):
+        steps = self._start, self._shared, self._pool, self._drafts, self._opposites
+        for step in (*steps, self.alone.measure, self._look_again, self.alone.measure):
             await step()
-            await self.alone.measure()
-        await self._look_again()
-        await self.alone.measure()
         if self._subject.pool:
             needed = self._experiment.blame.needed.keys()
             await self.alone.measure_reach(sorted(needed - self.findings.carried))
@@ -103,6 +101,8 @@ class _Run:
         specific = [line for line in self._new if lines[line].doubt or lines[line].is_guard]
         depth = min(max(_MOST_AIMED // max(len(specific), 1), 2), _AIMED_A_LINE)
         rankings = dict(zip(specific, await self._aim.nearest(specific), strict=True))
+        # The first batch is small, so that a low cap still sees it through.
+        await self._sweep(in_turn(ranking[:1] for ranking in rankings.values())[: _BATCH // 2])
         for ranks in (1, depth * self._design.scale):
             await self._sweep(in_turn(rankings[x][:ranks] for x in self._new if x in rankings))
         size = policy.LEAST_RANDOM_INPUTS if self._design.known else policy.RANDOM_INPUTS

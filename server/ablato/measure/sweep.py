@@ -134,9 +134,9 @@ class Sweeper:
             glaring = [x for x in leads if x.score >= _GLARING]
             if glaring and rounds > 1 and not self.is_final:
                 # Witnesses that a line's own words point to ride along at little cost.
-                sure = [x for x in leads if x.gap == 1 and telling.lines_of(x)]
-                found = _strongest(list(dict.fromkeys(glaring + sure)))
-                return Sweep(found, (), tuple(leads))
+                own = (x for x in leads if len(x.inputs) == 1 and telling.lines_of(x))
+                sure = (x for x in own if x.gap >= policy.NEARLY_ALL)
+                return Sweep(tuple(dict.fromkeys((*_strongest(glaring), *sure))), (), tuple(leads))
         bets = [self._bet(lead, len(leads), telling) for lead in leads]
         swept = await self._followed_up(bets, telling)
         if rounds > 1 and (self.is_final or not swept.changes):
@@ -191,7 +191,7 @@ class Sweeper:
             is_clear = lead.score >= least if is_wide else lead.gap == 1 or lead.score >= _GLARING
             is_glaring = lead.score >= _GLARING
             if is_telling or (reads_wording and is_clear) or is_glaring:
-                kind = is_wide or lead.inputs, is_telling, bool(telling.lines_of(lead))
+                kind = is_wide or lead.inputs, is_telling, tuple(telling.lines_of(lead))
                 taken[kind] += 1
                 if taken[kind] <= _LEADS_OF_A_KIND:
                     is_weak = rounds > 1 and is_wide and lead.gap < policy.NEARLY_ALL
@@ -211,6 +211,9 @@ class Sweeper:
             while live := _undecided(group, self.is_final):
                 await self._look(live)
             changes += [bet.confirmed for bet in group if bet.has_won]
+            asked = {lead.inputs for lead in changes if len(lead.inputs) == 1 and not self.is_final}
+            alongside = (x for x in group if x.lead.inputs in asked and x.wealth > 1)
+            changes += [x.lead for x in alongside if telling.lines_of(x.lead) and not x.has_won]
             waiting += [
                 x
                 for x in group
@@ -246,7 +249,7 @@ class Sweeper:
         return Sweep((), tuple(doubts))
 
     async def _look(self, bets: Sequence[_Bet], at_least: int = 1) -> None:
-        """Each look at a lead has half as many pairs as it has had, so that few looks are needed."""
+        """Each look has half as many pairs as a lead has had, so that few looks are needed."""
         wanted = Counter[int]()
         for bet in bets:
             size = max(

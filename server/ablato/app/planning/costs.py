@@ -20,8 +20,8 @@ from ablato.store import open_store
 
 _CONTROL_EDIT_MARGIN = 2
 """Controls lengthen a prompt, by at most about its own size."""
-_USUALLY_DROPPED = 0.35
-_WARM_SHARE = 0.85
+_USUALLY_DROPPED = 0.45
+_WARM_SHARE = 0.9
 _FEWEST_CACHED_TOKENS = 1024
 
 

@@ -23,10 +23,10 @@ def calls_to_run(prompt: Prompt, design: Design) -> int:
         + 4 * math.sqrt(len(design.known))
     )
     if not (design.known or design.focus):
-        calls += 8 * shared + 30
+        calls += 8 * shared + 140
     if is_pool(prompt):
         sample = policy.LEAST_RANDOM_INPUTS if design.known else policy.RANDOM_INPUTS
-        calls += 2 * min(pool, (sample + min(2 * new, 300)) * design.scale) + 20 * needed
+        calls += 2 * min(pool, (sample + min(2 * new, 300)) * design.scale) + 32 * needed
     if design.drafts:
         calls += (new - needed) * (2 if is_pool(prompt) else 3)
     return round(calls)
