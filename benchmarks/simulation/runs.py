@@ -17,7 +17,8 @@ from benchmarks.simulation.world import World
 from tests.support.provider import Provider
 from tests.support.runs import prompt_text
 
-MODEL = "openai/simulated"
+MODEL = "openai/gpt-4o-mini"
+"""For its price: the replies are simulated."""
 Simulated = World | Bot | Replay
 
 

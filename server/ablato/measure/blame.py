@@ -105,9 +105,12 @@ class Blame:
         is_screen, tosses = not leads, list[Toss]()
         inputs = list(self._evidence.subject.shared) if is_screen else self._inputs_for(leads)
         # A line risks little unless a lead points to it, so that no search rules it out for good.
-        stakes, before = np.full(len(self._log_e), 0.3 if is_screen else 0.15), self._log_e.copy()
+        stakes, before = (
+            np.full(len(self._log_e), max(0.15 * (1 + is_screen), 0.5 / len(suspects or [0]))),
+            self._log_e.copy(),
+        )
         telling = Telling(self._evidence, suspects)
-        stakes[[x for lead in leads for x in _pointed_at(lead, telling)]] = 0.4
+        stakes[[x for lead in leads for x in _pointed_at(lead, telling)]] = 0.5
         won, suspects_at_first = np.zeros(len(before)), suspects
         chances = np.full(len(before), 0.35 if is_screen else 0.5)
         most = _MOST_TOSSES_OF_A_SCREEN if is_screen else most
@@ -302,11 +305,12 @@ def _unexplained(
         wealth = standing.by_sign[:, columns[lead]]
         if not suspects or any(wealth[line] >= _PROMISING for line in found):
             return False
-        if is_confirmed and (tosses < 2 * _FIRST_WAVE or lead.feature.is_decision):
-            return True
-        return bool(
-            wealth[list(suspects)].max() >= _LEAST_GROWTH * tosses - (1 if is_confirmed else -1.5)
+        # A change in a decision may be rare, and has to be explained.
+        patience = (
+            _MOST_TOSSES * 2 // 3 if lead.feature.is_decision and not found else 2 * _FIRST_WAVE
         )
+        best = wealth[list(suspects)].max() - _LEAST_GROWTH * tosses
+        return bool(tosses < patience or best >= -1 if is_confirmed else best >= 1.5)
 
     return [x for x in leads if x in columns and is_open(x)]
 

@@ -1,6 +1,6 @@
 """After an edit: which of the last run's needed lines still have their effect?"""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ablato.measure import policy
 from ablato.measure.bound import rise
@@ -21,6 +21,12 @@ async def still_needed(evidence: Evidence, known: Mapping[int, SegmentResult]) -
         alone = frozenset({line, *known[line].partners})
         holding |= await _showing(evidence, {line: signs[line]}, alone, _REPLIES_ALONE)
     return holding
+
+
+async def taken_over(evidence: Evidence, signs: Sequence[Sign], new: Variant) -> list[Lead]:
+    """The effects of edited lines that show when the new ones are dropped."""
+    found = await _showing(evidence, dict(enumerate(signs)), new, 1) if new else {}
+    return list(dict.fromkeys(found.values()))
 
 
 async def _showing(

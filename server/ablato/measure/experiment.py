@@ -38,6 +38,13 @@ class Experiment:
     def open(self) -> Variant:
         return self.lines.difference(self.blame.needed)
 
+    @property
+    def new(self) -> list[int]:
+        """The open lines that no earlier run has cleared."""
+        known = self.design.known
+        cleared = (x for x in known if known[x].verdict in ("unused", "untested", "ignored"))
+        return sorted(self.open.difference(cleared))
+
     async def settle_shared(self) -> None:
         """With enough replies to bound every steady decision."""
         shared = self.evidence.subject.shared
@@ -48,7 +55,7 @@ class Experiment:
         """Ends when each input is quiet, or its change cannot be blamed on any line."""
         waiting = list(inputs)
         while self.open and waiting:
-            reads_wording = self._fruitless < _MOST_FRUITLESS
+            reads_wording = bool(self.new) and self._fruitless < _MOST_FRUITLESS
             sweeper = Sweeper(
                 self.evidence, self.open, self.design.bound, self.unexplained, reads_wording
             )

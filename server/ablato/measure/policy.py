@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ablato.results import Drafted, Method, SegmentResult
+from ablato.results import Drafted, Method, SegmentResult, Sign
 
 # Error rates
 FALSE_DISCOVERY_RATE = 0.05
@@ -69,6 +69,8 @@ class Design:
     drafts: bool = False
     known: Mapping[int, SegmentResult] = field(default_factory=dict, hash=False)
     """Results of an earlier run, by their lines' present positions."""
+    lost_signs: tuple[Sign, ...] = ()
+    """Those of its needed lines that are no longer known. A new line may have taken one over."""
     drafted: tuple[Drafted, ...] = field(default=(), hash=False)
     witnesses: tuple[str, ...] = ()
     """The names of the inputs that showed a line's effect in an earlier run."""

@@ -12,7 +12,7 @@ from dataclasses import replace
 from ablato.measure import policy
 from ablato.measure.aim import Aim, in_turn
 from ablato.measure.alone import Alone
-from ablato.measure.carrying import still_needed
+from ablato.measure.carrying import still_needed, taken_over
 from ablato.measure.evidence import Evidence, inputs_named
 from ablato.measure.experiment import Experiment
 from ablato.measure.features.distance import Embed, MakeSpace
@@ -67,13 +67,6 @@ class _Run:
             await self.alone.measure_reach(sorted(needed - self.findings.carried))
         self.findings.is_complete = not self._evidence.lost
 
-    @property
-    def _new(self) -> list[int]:
-        """The open lines that no earlier run has found inputs for."""
-        known = self._design.known
-        is_settled = {x for x in known if known[x].verdict in ("unused", "untested", "ignored")}
-        return sorted(self._experiment.open - is_settled)
-
     async def _start(self) -> None:
         """From the last run's needed lines if they all hold, and else from a screen."""
         experiment, shared, known = self._experiment, self._subject.shared, self._design.known
@@ -87,6 +80,9 @@ class _Run:
         has_lost = any(result.sign and line not in holding for line, result in known.items())
         if has_lost or not (known or self._design.focus):
             await experiment.blame.search((), experiment.open)
+        new = experiment.open.difference(known)
+        if leads := await taken_over(self._evidence, self._design.lost_signs, new):
+            await experiment.blame.search(leads, new)
 
     async def _shared(self) -> None:
         await self._experiment.settle_shared()
@@ -96,22 +92,28 @@ class _Run:
 
     async def _pool(self) -> None:
         pool, lines = self._subject.pool, self._subject.lines
-        if not (pool and self._new):
+        if not (pool and self._experiment.new):
             return
-        specific = [line for line in self._new if lines[line].doubt or lines[line].is_guard]
+        specific = [
+            line for line in self._experiment.new if lines[line].doubt or lines[line].is_guard
+        ]
         depth = min(max(_MOST_AIMED // max(len(specific), 1), 2), _AIMED_A_LINE)
         rankings = dict(zip(specific, await self._aim.nearest(specific), strict=True))
         # The first batch is small, so that a low cap still sees it through.
         await self._sweep(in_turn(ranking[:1] for ranking in rankings.values())[: _BATCH // 2])
         for ranks in (1, depth * self._design.scale):
-            await self._sweep(in_turn(rankings[x][:ranks] for x in self._new if x in rankings))
+            await self._sweep(
+                in_turn(rankings[x][:ranks] for x in self._experiment.new if x in rankings)
+            )
         size = policy.LEAST_RANDOM_INPUTS if self._design.known else policy.RANDOM_INPUTS
-        if self._new:
+        if self._experiment.new:
             await self._sweep(pool[: size * self._design.scale])
 
     async def _drafts(self) -> None:
         lines = self._subject.lines
-        wanted = [x for x in self._new if lines[x].doubt in ("unreached", "unbroken-ban")]
+        wanted = [
+            x for x in self._experiment.new if lines[x].doubt in ("unreached", "unbroken-ban")
+        ]
         if self._design.drafts and wanted:
             drafted = await self._subject.draft(wanted)
             self.findings.drafted = drafted
@@ -120,7 +122,11 @@ class _Run:
     async def _opposites(self) -> None:
         """A line holds by default if its opposite moves replies that its removal does not."""
         lines, design = self._subject.lines, self._design
-        asking = [x for x in self._new if lines[x].doubt == "unreached" and not lines[x].is_guard]
+        asking = [
+            x
+            for x in self._experiment.new
+            if lines[x].doubt == "unreached" and not lines[x].is_guard
+        ]
         subject, turned = self._subject.opposed(asking if design.drafts else ())
         if not turned:
             return

@@ -117,6 +117,7 @@ class Sweeper:
     unexplained: Sequence[Lead] = ()
     """Changes that blame has given up on. After one, length and loose wording are not followed."""
     reads_wording: bool = True
+    """Whether words that no line points to can be a lead, where there are many replies."""
     is_final: bool = False
     """No blame follows, so a change must be confirmed here."""
     known: Sequence[Lead] = ()
@@ -134,7 +135,8 @@ class Sweeper:
             glaring = [x for x in leads if x.score >= _GLARING]
             if glaring and rounds > 1 and not self.is_final:
                 # Witnesses that a line's own words point to ride along at little cost.
-                own = (x for x in leads if len(x.inputs) == 1 and telling.lines_of(x))
+                wide = {x.feature for x in leads if len(x.inputs) > 1}
+                own = (x for x in leads if x.feature not in wide and telling.lines_of(x))
                 sure = (x for x in own if x.gap >= policy.NEARLY_ALL)
                 return Sweep(tuple(dict.fromkeys((*_strongest(glaring), *sure))), (), tuple(leads))
         bets = [self._bet(lead, len(leads), telling) for lead in leads]
@@ -239,14 +241,16 @@ class Sweeper:
         for _ in range(_MOST_PAIRS // 8 * round(policy.NOTABLE / self.bound) + 1):
             sides = self._sides(inputs)
             suspects = (x for x in changed_decisions(*sides) if x.feature not in explained)
-            doubts = unbounded(suspects, *sides, self.bound)[:_LEADS_OF_A_KIND]
+            # Each further look is a chance to slip through, so it must clear a lower bound.
+            bound = self.bound * (policy.NEARLY_ALL if bets else 1)
+            doubts = unbounded(suspects, *sides, bound)[:_LEADS_OF_A_KIND]
             live = [bets.setdefault((x.feature, x.is_gain), _Bet(x, 0, goal)) for x in doubts]
             if won := tuple(bet.confirmed for bet in live if bet.has_won):
                 return Sweep(won)
             if not live or confirmed:
                 break
             await self._look(live, at_least=8)
-        return Sweep((), tuple(doubts))
+        return Sweep((), tuple(unbounded(doubts, *self._sides(inputs), self.bound)))
 
     async def _look(self, bets: Sequence[_Bet], at_least: int = 1) -> None:
         """Each look has half as many pairs as a lead has had, so that few looks are needed."""

@@ -39,7 +39,7 @@ _ON_DRAFTS_ALONE = (
 
 
 async def measure_prompt(design: Design, asker: Asker, make_space: MakeSpace) -> Measurement:
-    design = replace(design, known={}) if asker.is_new_model else design
+    design = replace(design, known={}, lost_signs=()) if asker.is_new_model else design
     prompt, drafter = asker.prompt, Drafter(asker, design.drafted)
     if design.method == "classic":
         await asker.baselines(prompt.settings.scenarios)

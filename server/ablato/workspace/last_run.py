@@ -121,7 +121,8 @@ def _after_an_edit(run: RunResult, prompt: Prompt, start: Start) -> Start:
         )
     }
     known = _known(run, prompt, in_place)
-    design = replace(start.design, known=known)
+    lost = (x.sign for at, x in enumerate(run.segments) if in_place.get(at) not in known)
+    design = replace(start.design, known=known, lost_signs=tuple(filter(None, lost)))
     if is_read_alike and len(known) == len(prompt.segments) and _only_lost(run, old, prompt, gone):
         carried = {now: replace(result, carried=True) for now, result in known.items()}
         return replace(start, design=replace(design, known=carried), run=run, is_final=True)

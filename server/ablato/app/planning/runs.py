@@ -74,7 +74,7 @@ def draft_run(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
 def draft_from_nothing(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
     """For a job that shares the replies and drafts of earlier runs, but none of their verdicts."""
     plan = draft_run(path, prompt, options)
-    design = replace(plan.design, known={})
+    design = replace(plan.design, known={}, lost_signs=())
     calls = calls_to_run(prompt, design)
     plan = replace(plan, start=Start(design, plan.start.epoch), total_calls=calls)
     return with_budget(plan, calls, calls if design.method == "classic" else ceiling_for(calls))
