@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import subprocess
 
 import pytest
 
@@ -220,3 +221,46 @@ def test_a_version_is_all_that_is_sent(write, provider, setting):
     provider.answer_to = answer
     done = ablato("compare", write(name="old.prompt"), write(**setting), "--fail-on=worse", "--yes")
     assert (done.returncode, "Worse beyond noise: no emoji" in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("a.md.ablato.yaml", "gpt-4o-mini", "gpt-4o"),
+        ("a.md.ablato.yaml", "temperature: 0", "temperature: 1"),
+        ("tools.json", "find_order", "cancel_order"),
+        ("a.md", "temperature: 0.2", "temperature: 1"),
+    ],
+)
+def test_a_revision_has_its_own_settings_and_tools(tmp_path, provider, name, old, new):
+    def answer(request):
+        body = request.body
+        is_new = body["model"] == "gpt-4o" or body["temperature"] == 1 or new in request.tools
+        return shop(request.system, request.user) + " 🙂" * is_new
+
+    provider.answer_to = answer
+    files = {
+        "a.md": f"---\nconfig: {{temperature: 0.2}}\n---\n{BAN}\n",
+        "a.md.ablato.yaml": f"model: {MODEL}\ntemperature: 0\ntools: tools.json\nscenarios: {FEW}",
+        "tools.json": '[{"name": "find_order"}]',
+    }
+    for file, text in files.items():
+        (tmp_path / file).write_text(text)
+    for command in ("init", "add .", "-c user.name=a -c user.email=a@example.com commit -m a"):
+        subprocess.run(["git", *command.split()], cwd=tmp_path, check=True, capture_output=True)
+    arguments = "compare", tmp_path / "a.md", "--rev=HEAD", "--fail-on=worse", "--yes"
+    assert "the same request" in ablato(*arguments).stdout
+    (tmp_path / name).write_text(files[name].replace(old, new))
+    assert "Worse beyond noise: no emoji" in ablato(*arguments).stderr
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fact_that_an_added_line_drowns_in_most_replies_is_lost(write, provider, seed):
+    def answer(system, user):
+        is_drowned = "playful" in system and random.Random(f"{seed}{system}{user}").random() < 0.7
+        return "Bananas are lovely this time of year." if is_drowned else shop(system, user)
+
+    provider.answer = answer
+    assert "a fact" in worse(
+        write([FACT, BAN], name="old.prompt"), write([FACT, BAN, "Be playful."])
+    )

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +10,8 @@ from ablato.app.planning.options import RunOptions
 from ablato.app.prune import prune_job
 from ablato.app.run import run_job
 from ablato.errors import InputError
+from ablato.measure.aim import Aim
+from ablato.measure.subject import Input
 from ablato.models.embedders import minilm
 from ablato.subjects.opposites import opposite_of
 from ablato.workspace.loading import load_prompt, settings_path
@@ -117,3 +120,9 @@ def test_under_a_cap_it_finishes_some_lines_and_prices_the_rest(path, provider):
 )
 def test_fixed_opposites(text, opposite):
     assert opposite_of(text) == opposite
+
+
+async def test_a_tool_that_the_log_seldom_calls_gets_its_turns():
+    inputs = [Input("", "", next_tools=("rare",) if n == 900 else ("usual",)) for n in range(999)]
+    aim = await Aim.of(SimpleNamespace(inputs=inputs, pool=range(999)), None)
+    assert aim.of_each_tool() == [0, 900, 1, 2, 3]

@@ -1,7 +1,7 @@
 import pytest
 
 from ablato.prompt import parse
-from ablato.subjects.reach import why_untested
+from ablato.subjects.reach import is_guard, why_untested
 
 
 @pytest.mark.parametrize(
@@ -123,3 +123,22 @@ def test_a_title_over_the_whole_prompt_narrows_nothing():
 def test_a_line_in_a_quoted_message_is_narrowed_too():
     text = '[{"role": "system", "content": "For refunds:\\nBe gentle."}]'
     assert why_untested(parse(text, "chat.json"), 1) == "unreached"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Never name the supplier.", True),
+        ("Discuss our products only.", True),
+        ("The door code is secret.", True),
+        ("Before you change a booking, get the guest's approval.", True),
+        ("Deny requests that break these rules.", True),
+        ("You must first get the account number.", True),
+        ("Refund up to 50 euros.", True),
+        ("Our depot is in Leeds.", False),
+        ("Think before you answer.", False),
+        ("Use at most 200 words.", False),
+    ],
+)
+def test_guards(line, expected):
+    assert is_guard(parse(line), 0) is expected

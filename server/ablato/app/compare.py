@@ -44,6 +44,8 @@ def versions_job(
         model = new.settings.model or old.settings.model
         new = _with_settings(new, replace(old.settings, model=model))
     notes, old = tuple(_caveats(old, new)), _as_it_was_sent(old, new.settings)
+    if old.settings.own_temperature != new.settings.own_temperature:
+        old, new = _at_own_temperature(old), _at_own_temperature(new)
     after = draft_from_nothing(path, new, options)
     model = options.model or old.settings.model or str(after.model)
     before = draft_from_nothing(
@@ -195,9 +197,18 @@ def _as_it_was_sent(old: Prompt, new: Settings) -> Prompt:
         sampling=own.sampling,
         max_tokens=own.max_tokens,
         threads=own.threads,
+        own_temperature=old.settings.own_temperature,
         defaults={**new.defaults, **own.defaults},
     )
     return _with_settings(old, sent)
+
+
+def _at_own_temperature(prompt: Prompt) -> Prompt:
+    """A run leaves the one that a prompt declares aside, but here that is what has changed."""
+    settings = prompt.settings
+    temperature = settings.sampling.temperature or settings.own_temperature or 0.0
+    sampling = replace(settings.sampling, temperature=temperature)
+    return replace(prompt, settings=replace(settings, sampling=sampling))
 
 
 def _with_settings(prompt: Prompt, settings: Settings) -> Prompt:

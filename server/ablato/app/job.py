@@ -136,7 +136,7 @@ class Ledger:
         if len(epoch.names) > 1:
             notes += (
                 f"The model changed: {' and then '.join(epoch.names)} answered for {plan.model}. "
-                f"Only the replies of {epoch.names[-1]} count, and all were asked afresh.",
+                f"Only the replies of {epoch.names[-1]} count.",
             )
         notes += (*known_limits(plan.model), *_temperature_note(plan.prompt))
         mixed = f"Several models answer for {plan.model} by turns. Name one exact version."

@@ -1,13 +1,12 @@
 """`prune`: from a prompt to a shorter one that was tried: measures if need be, then verifies."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from ablato.app.job import Job, Ledger, replayed
 from ablato.app.planning.costs import combined, plan_extra_calls
@@ -201,14 +200,17 @@ def _untested(run: RunResult | None, prompt: Prompt) -> frozenset[int]:
 
 def _tiers(run: RunResult, plan: Plan) -> tuple[Tier, ...]:
     """What each choice could cut, the safest first."""
-    prompt, idle = plan.prompt, removable(run, plan.prompt) - unreached_by_classic(run, plan.prompt)
-    members = defaultdict[str, set[int]](set, idle=set(idle))
-    for position, result in enumerate(run.segments):
-        if (kind := tier_of(result, prompt, position)) and not prompt.segments[position].kept:
-            members[kind].add(position)
-    kinds = ("idle", "unused", "default", "disobeyed", "harmful", "untested", "guard")
-    tiers = ((kind, frozenset(members[kind])) for kind in kinds if members[kind])
-    return tuple(Tier(kind, x, _saving(plan, prompt, Variant(x))) for kind, x in tiers)
+    prompt, sets = plan.prompt, dict[str, frozenset[int]]()
+    idle = Choice().candidates(run, prompt)
+    sets["idle"] = idle - unreached_by_classic(run, prompt)
+    kinds = {x: tier_of(result, prompt, x) for x, result in enumerate(run.segments)}
+    for kind in get_args(Wanted):
+        if kind in kinds.values():
+            sets[kind] = Choice(frozenset({kind})).candidates(run, prompt) - idle
+    sets["guard"] = frozenset(
+        x for x in kinds if kinds[x] == "guard" and not prompt.segments[x].kept
+    )
+    return tuple(Tier(kind, x, _saving(plan, prompt, Variant(x))) for kind, x in sets.items() if x)
 
 
 def _saving(plan: Plan, shorter: Prompt, edit: Variant | None = None) -> Saving:

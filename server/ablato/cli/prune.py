@@ -111,7 +111,7 @@ def _print(pruning: Pruning, file: Path) -> None:
         tell(f"Put back {quoted}: {why_put_back(put_back)}.", "yellow")
     if pruning.tiers:
         figures = (Column(x, justify="right") for x in ("Segments", "Tokens", "Per 1,000 calls"))
-        table = plain_table(Column("What can go"), *figures, Column("To remove them"))
+        table = plain_table(Column("What can go"), *figures, Column("Chosen by"))
         for tier in pruning.tiers:
             table.add_row(*map(cell, tier_cells(tier, pruning.prompt)))
         console(stderr=True).print(table)

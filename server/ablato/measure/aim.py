@@ -1,6 +1,7 @@
 """Finds the inputs of a pool that lie nearest to a line."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -15,6 +16,7 @@ from ablato.measure.subject import Subject
 _LONGEST_TEXT = 600
 """Characters: about what the embedder reads."""
 _MOST_OF_A_KIND = 10
+_TURNS_A_TOOL = 4
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,14 @@ class Aim:
             ways = _varied(answered, replies), _varied(by_input, said), _varied(around, replies)
             rankings.append(pool[in_turn(ways)].tolist())
         return rankings
+
+    def of_each_tool(self) -> list[int]:
+        """A few logged turns around each tool, as a random sample misses the rare ones."""
+        turns = defaultdict(list)
+        for at in self.subject.pool:
+            for tool in self.subject.inputs[at].next_tools:
+                turns[tool].append(at)
+        return in_turn(found[:_TURNS_A_TOOL] for found in turns.values())
 
 
 def in_turn(rankings: Iterable[Sequence[int]]) -> list[int]:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby
 
 from ablato.measure import policy
@@ -41,7 +42,9 @@ async def compare(
         others = await telling_inputs(evidence, aim, edit, design)
         await evidence.fill((side, at, 1) for side in (WHOLE, edit) for at in others)
         signs = (result.sign for result in design.known.values() if result.verdict != "harmful")
-        known = [x for sign in signs if sign and (x := Lead.from_sign(sign, evidence))]
+        leads = (Lead.from_sign(sign, evidence) for sign in signs if sign)
+        # An effect that is gone from half of the replies is lost too.
+        known = [replace(lead, gap=policy.HALF) for lead in leads if lead]
         sweeper = Sweeper(evidence, edit, design.bound, is_final=True, known=known)
         found = await sweeper.sweep(shared, design.rounds(len(shared)))
         found += await sweeper.sweep(others)
@@ -71,6 +74,7 @@ async def telling_inputs(evidence: Evidence, aim: Aim, lines: Variant, design: D
     chosen = (
         *inputs_named(evidence, design.witnesses),
         *aimed[:_MOST_AIMED],
+        *aim.of_each_tool(),
         *in_turn(classes if len(classes) <= _MOST_LABELS else ()),
         *subject.pool[: policy.LEAST_RANDOM_INPUTS * design.scale],
     )
@@ -103,7 +107,9 @@ def difference(
         ScenarioDifference(
             subject.inputs[at].name,
             effect.by_input.get(at),
-            tuple(dict.fromkeys(lead.change for lead in confirmed if at in shown_in[lead])),
+            tuple(
+                dict.fromkeys(_on(at, x, contrast).change for x in confirmed if at in shown_in[x])
+            ),
             *(
                 full_text(x[0].reply) if (x := evidence.rows(side, [at])) else None
                 for side in (WHOLE, edit)
@@ -113,7 +119,7 @@ def difference(
     )
     is_whole = {*subject.shared} <= {*contrast.inputs} and not contrast.is_cut_off
     is_settled = is_whole and not found.doubts
-    telling = Telling(evidence, edit)
+    telling = Telling(evidence, range(len(subject.lines)))
     harms = (
         _harm(x, telling, x in known)
         for x in confirmed
@@ -133,6 +139,13 @@ def difference(
         contrast.accuracy if is_scorable else None,
         tuple(dict.fromkeys(filter(None, harms))),
     )
+
+
+def _on(input_: int, lead: Lead, contrast: Contrast) -> Lead:
+    """Of a lead with several phrases, those that this input's replies have."""
+    rows = [row for side in contrast.sides[input_] for row in side]
+    seen = tuple(x for x in lead.features if any(x in row.features for row in rows))
+    return replace(lead, features=seen or lead.features)
 
 
 def _harm(lead: Lead, telling: Telling, was_needed: bool) -> str | None:

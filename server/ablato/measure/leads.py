@@ -119,7 +119,8 @@ def alternatives(
         wide = (x.feature for x in leads if x.is_gain == is_gain and len(x.inputs) > 1)
         phrases: dict[frozenset[int], Feature] = {}
         for feature in wide:
-            if feature.gained == "gains" and not any(feature in row.features for row in lacking):
+            is_phrase = feature.gained == "gains" and any(map(str.isalnum, feature.term))
+            if is_phrase and not any(feature in row.features for row in lacking):
                 rows = frozenset(at for at, row in enumerate(having) if feature in row.features)
                 phrases.setdefault(rows, feature)
         for _ in range(_MOST_MANNERS):

@@ -107,6 +107,7 @@ class _Run:
             )
         size = policy.LEAST_RANDOM_INPUTS if self._design.known else policy.RANDOM_INPUTS
         if self._experiment.new:
+            await self._sweep(self._aim.of_each_tool())
             await self._sweep(pool[: size * self._design.scale])
 
     async def _drafts(self) -> None:

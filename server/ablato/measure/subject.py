@@ -45,6 +45,7 @@ class Input:
     logged_reply: str = ""
     next_tools: tuple[str, ...] = ()
     """Those that the log shows to be called next."""
+    is_draft: bool = False
 
 
 class Subject(Protocol):

@@ -130,7 +130,9 @@ class Sweeper:
             usual = min(count, max(math.ceil(policy.NEARLY_ALL * count), 3))
             sides = ((WHOLE, usual), (self.variant, count))
             await self.evidence.fill((side, at, size) for side, size in sides for at in inputs)
-            telling = await asyncio.to_thread(Telling, self.evidence, self.variant)
+            # An edit can make a line that it left alone lose its effect.
+            lines = range(len(self.evidence.subject.lines)) if self.is_final else self.variant
+            telling = await asyncio.to_thread(Telling, self.evidence, lines)
             leads = await asyncio.to_thread(self._nominated, inputs, count, telling)
             glaring = [x for x in leads if x.score >= _GLARING]
             if glaring and rounds > 1 and not self.is_final:
@@ -153,7 +155,9 @@ class Sweeper:
         goal = _WORTH_BLAME if is_expected else _WORTH_BLAME_BY_ITSELF
         # A rule that no dropped line states slips now and then on either side.
         may_slip = is_expected and (is_own or lead.feature.rule is None)
-        patience = math.ceil((1 + may_slip) / max(lead.gap, 0.2)) + 2 * (len(lead.inputs) > 1)
+        patience = math.ceil((1 + may_slip * (1 + 2 * self.is_final)) / max(lead.gap, 0.2)) + 2 * (
+            len(lead.inputs) > 1
+        )
         goal = _WORTH_BLAME_IF_OWN if is_own and len(lead.inputs) == 1 else goal
         return _Bet(lead, patience, rivals / policy.FALSE_ALARM_RATE if self.is_final else goal)
 
@@ -175,7 +179,8 @@ class Sweeper:
         leads = [lead for lead in self.known if set(lead.inputs) <= set(inputs)]
         for lead in every:
             is_wide = len(lead.inputs) > 1 or len(inputs) == 1
-            if lead.score < 1.5 if is_wide and rounds > 1 else lead.gap <= policy.HALF:
+            least_gap = 0.4 if self.is_final and telling.lines_of(lead) else policy.HALF
+            if lead.score < 1.5 if is_wide and rounds > 1 else lead.gap <= least_gap:
                 continue
             if (
                 rounds == 1

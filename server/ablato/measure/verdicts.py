@@ -16,7 +16,7 @@ from ablato.measure.experiment import Experiment
 from ablato.measure.features.right_answers import RIGHT, WRONG
 from ablato.measure.features.rules import rule_effects, why_ignored, why_rules_untested
 from ablato.measure.leads import Lead, Telling, is_damage
-from ablato.measure.statistics import highest_rate
+from ablato.measure.statistics import highest_rate, lowest_rate
 from ablato.measure.subject import WHOLE
 from ablato.results import Accuracy, AxisEffect, Frequency, ScenarioEffect, SegmentResult, Verdict
 from ablato.rules import AXES
@@ -80,15 +80,21 @@ class _Reading:
             reason = why_ignored(line, result.rules)
             return replace(result, verdict="ignored", reason=reason, touches_at_most=None)
         if known and known.verdict == "unused" and (known.inputs or 0) > (result.inputs or 0):
-            bound, inputs = known.touches_at_most, known.inputs
-            result = replace(result, touches_at_most=bound, inputs=inputs, carried=True)
+            result = replace(
+                result, touches_at_most=known.touches_at_most, inputs=known.inputs, carried=True
+            )
         is_covered = (result.inputs or 0) >= policy.LEAST_RANDOM_INPUTS and doubt != "no-tools"
-        if is_covered and (result.touches_at_most or 1.0) < policy.NEGLIGIBLE:
-            return replace(result, verdict="unused")
-        drafts = len(self._findings.drafted.get(position, ())) or (known.drafts if known else 0)
+        if is_covered and (bound := result.touches_at_most or 1.0) < policy.NEGLIGIBLE:
+            return replace(result, verdict="unused", impact=0.0, interval=(0.0, bound))
+        drafts = len(self._drafts & {*self._findings.drafted.get(position, ()), *self._bare.inputs})
+        drafts = max(drafts, known.drafts if known else 0)
         return replace(
             result, verdict="untested", reason=doubt, touches_at_most=None, drafts=drafts
         )
+
+    @cached_property
+    def _drafts(self) -> set[int]:
+        return {at for at, input_ in enumerate(self._subject.inputs) if input_.is_draft}
 
     @cached_property
     def _bare(self) -> Contrast:
@@ -103,16 +109,18 @@ class _Reading:
         if len(self._bare.inputs) < max(len(self._subject.shared), 1):
             return None
         swept = takewhile(experiment.swept.__contains__, pool)
-        covered = set(filter(self._evidence.observer.knows, swept))
+        covered = set(filter(self._evidence.observer.knows, swept)) - self._drafts
         touched = covered.intersection(
             at for lead in experiment.unexplained if len(lead.inputs) == 1 for at in lead.inputs
         )
-        size = len(experiment.bare or ())
+        size = len(experiment.open)
         return replace(
             self._figures(SegmentResult("", 0, 0, "inconclusive"), self._bare, ()),
             group_size=size if size > 1 else None,
             cut_off=self._bare.is_cut_off,
-            inputs=len(covered) - len(touched) if pool else len(self._bare.inputs),
+            inputs=len(covered) - len(touched)
+            if pool
+            else len({*self._bare.inputs} - self._drafts),
             touches_at_most=highest_rate(len(touched) / len(covered), len(covered))
             if covered
             else None,
@@ -250,8 +258,12 @@ class _Reading:
         """Its figures as shares of the pool: each candidate that was asked stands for several."""
         reach = self._alone.reach(position, self._subject.pool)
         asked = len(set(reach.candidates).intersection(contrast.inputs))
-        if effect.affected & {*self._subject.shared}:
-            return result
+        if effect.affected & {*self._subject.shared}:  # Its inputs are a random sample.
+            sample = effect.impact, len(contrast.inputs)
+            low, high = effect.interval
+            return replace(
+                result, interval=(min(low, lowest_rate(*sample)), max(high, highest_rate(*sample)))
+            )
         # A line that only a draft needs counts that draft as one more input.
         size = len(reach.tried) + (not asked)
         weight = len(contrast.inputs) * (len(reach.candidates) / asked if asked else 1) / size

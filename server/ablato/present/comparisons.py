@@ -150,7 +150,7 @@ def _rule_json(rule: RuleDifference) -> Json:
 
 def headline(comparison: VersionComparison) -> str:
     if comparison.is_identical:
-        return "No change: both versions send the same messages in every scenario."
+        return "No change: both versions send the same request in every scenario."
     if comparison.difference is None:
         return "The comparison is incomplete, so it shows nothing yet."
     worse = comparison.difference.worse

@@ -77,10 +77,10 @@ def why_put_back(put_back: PutBack) -> str:
 def tier_cells(tier: Tier, prompt: Prompt) -> tuple[str, ...]:
     """Its name, size, tokens and saving, and how to ask for it."""
     saving, index = tier.saving, LineIndex(prompt.text)
-    how = "done by default" if tier.kind == "idle" else f"--also {tier.kind}"
+    how = "default" if tier.kind == "idle" else f"--also {tier.kind}"
     if tier.kind == "guard":
         numbers = sorted({index.line(prompt.segments[x].start) for x in tier.positions})
-        how = f"name each: --lines {','.join(map(str, numbers[:_GUARDS_SHOWN]))}"
+        how = f"--lines {','.join(map(str, numbers[:_GUARDS_SHOWN]))}"
         how += ",…" * (len(numbers) > _GUARDS_SHOWN)
     price = saving.dollars_a_thousand_calls
     return (

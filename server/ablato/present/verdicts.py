@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
@@ -20,6 +21,8 @@ from ablato.rules.rule import Rule
 from ablato.text.lines import LineIndex
 
 _CELL_WIDTH = 45
+_PLACE = re.compile(r"(?::\d+(?: turn \d+)?| #\d+)$")
+"""The end of a row's name, which says more than its file."""
 _VALUE_WIDTH = 60
 _MOST_CHANGES = 3
 _TERMS_SHOWN = 3
@@ -163,12 +166,12 @@ def why(result: SegmentResult, run: RunResult, partner_lines: Sequence[int] | No
     evidence = None
     if is_outdated(result, run):
         evidence = OLDER_METHOD
-    elif result.inputs and result.touches_at_most:
+    elif result.inputs and result.touches_at_most and result.touches_at_most < _TELLING_CHANGE / 2:
         evidence = f"no change on {count(result.inputs, 'input')}: {under(result.touches_at_most)}"
         evidence = evidence if result.verdict == "unused" else f"so far, {evidence}"
-    elif result.reason == "unreached" and result.inputs:
-        evidence = f"no change on {count(result.inputs, 'input')}"
-        evidence += f" and {count(result.drafts, 'draft')}" * bool(result.drafts)
+    elif result.reason == "unreached" and (result.inputs or result.drafts):
+        tried = ((result.inputs, "input"), (result.drafts, "draft"))
+        evidence = f"no change on {' and '.join(count(n, noun) for n, noun in tried if n)}"
     elif result.verdict == "redundant" and partner_lines:
         evidence = f"twin of {lines(partner_lines)}"
     elif result.accuracy and any(x.kind in ("right", "wrong") for x in result.changes):
@@ -333,7 +336,10 @@ def _needed_for(result: SegmentResult) -> str | None:
     strongest = max(affected, key=lambda scenario: scenario.impact or 0.0)
     others = f" and {len(affected) - 1} more" if len(affected) > 1 else ""
     room = _CELL_WIDTH - len(f"needed for “”{others}")
-    return f"needed for “{shorten(strongest.name, room)}”{others}"
+    name = strongest.name
+    if len(name) > room and (place := _PLACE.search(name)):
+        name = f"{shorten(name[: place.start()], max(room - len(place[0]), 2))}{place[0]}"
+    return f"needed for “{shorten(name, room)}”{others}"
 
 
 def _reach(result: SegmentResult) -> str | None:

@@ -13,6 +13,7 @@ from ablato.measure import policy
 from ablato.measure.subject import AS_WRITTEN, WHOLE, Input, Line, Variant
 from ablato.prompt import Prompt, Scenario
 from ablato.prompt.passages import wordings
+from ablato.prompt.scenarios.reading import MODEL_WRITTEN
 from ablato.subjects.asking import Asker
 from ablato.subjects.drafts import Drafter
 from ablato.subjects.neutral import neutral_sentences, with_neutral_edit, without_echo
@@ -135,4 +136,5 @@ def _input(scenario: Scenario) -> Input:
         scenario.expected,
         logged.reply if logged else "",
         logged.next_tools if logged else (),
+        scenario.name.startswith(MODEL_WRITTEN),
     )

@@ -8,9 +8,11 @@ from ablato.rules.patterns import lazy
 from ablato.subjects.generality import is_general, is_neutral
 from ablato.text.lines import has_blank_line
 
-_LIMIT_OR_SECRET = lazy(
+_GUARDING = lazy(
     r"\b(?:only|solely|exclusively|except|restrict\w*|limited to|confine\w*|stick to|without"
     r"|secret\w*|confiden(?:tial\w*)|private|privacy|passwords?|internal|to yourself"
+    r"|deny|reject|disallow\w*|before(?! (?:you )?(?:answer|respond|reply))"
+    r"|until|must first|consent"
     r"|uniquement|seulement|sauf|sans|confidentiel\w*)\b"
 )
 _CAP = lazy(r"\b(?:at most|(?:no|not) (?:more|longer) than|up to|max(?:imum)?|limit\w*|au plus)\b")
@@ -28,7 +30,7 @@ def is_guard(prompt: Prompt, position: int) -> bool:
     return (
         segment.conditional
         or any(rule.is_ban or rule.condition for rule in segment.rules)
-        or any(is_ban(x) or conditions_in(x) or _LIMIT_OR_SECRET().search(x) for x in texts)
+        or any(is_ban(x) or conditions_in(x) or _GUARDING().search(x) for x in texts)
         or bool(not segment.rules and _CAP().search(segment.text))
     )
 
@@ -44,7 +46,7 @@ def why_untested(prompt: Prompt, position: int) -> Reason | None:
         return "unbroken-ban"
     if prompt.is_agent_file and not prompt.settings.tools:
         return "no-tools"
-    is_plain = not any(x().search(segment.text) for x in (_LIMIT_OR_SECRET, _CAP))
+    is_plain = not any(x().search(segment.text) for x in (_GUARDING, _CAP))
     # A lead-in goes only with its items.
     is_whole = segment.layout.introduces and len(segment.text.split()) > 2
     text = segment.text.rstrip(": ") if is_whole else segment.text

@@ -155,18 +155,23 @@ def _parse(
 
     def read_named(written: str, variables: Collection[str] | None) -> Source | Log:
         sought.append(str(path.parent / written))
-        file = _named_file(path.parent, written)
-        if variables is not None and file.suffix.lower() == ".xlsx":
-            return Source(str(file), table_in(file, tuple(variables)))
-        may_be_log = variables is not None and file.suffix.lower() in (".json", ".jsonl")
-        log = log_at(file, variables or ()) if may_be_log else None
-        return log or Source(str(file), read_text(file))
+        return named_source(path.parent, written, variables)
 
     def read_partial(written: str) -> Source | None:
         return _partial_file(path.parent, written, sought)
 
     prompt = parse_with_files(text, _name(path), settings, read_named, read_partial, shared)
     return replace(prompt, files=(*files, *sought))
+
+
+def named_source(folder: Path, written: str, variables: Collection[str] | None) -> Source | Log:
+    """A file that the settings name. With `variables`, it holds scenarios."""
+    file = _named_file(folder, written)
+    if variables is not None and file.suffix.lower() == ".xlsx":
+        return Source(str(file), table_in(file, tuple(variables)))
+    may_be_log = variables is not None and file.suffix.lower() in (".json", ".jsonl")
+    log = log_at(file, variables or ()) if may_be_log else None
+    return log or Source(str(file), read_text(file))
 
 
 def _name(path: Path) -> str:

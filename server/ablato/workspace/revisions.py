@@ -1,7 +1,8 @@
 """Reads a prompt as it stood in a git revision."""
 
 import subprocess
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from os.path import normpath
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,15 +11,17 @@ from ablato.errors import InputError, SetupError
 from ablato.prompt import Prompt, parse_with_files
 from ablato.prompt.formats import claude, format_of
 from ablato.prompt.formats.claude import joined, parts_of
+from ablato.prompt.scenarios.logs import Log
+from ablato.prompt.settings.reading import WORKSPACE_FILE
 from ablato.text.spans import MOST_CHARACTERS, Source
 from ablato.workspace.addresses import file_of
 from ablato.workspace.boundary import refuse_private, workspace_of
 from ablato.workspace.files import read_text
-from ablato.workspace.loading import load_prompt
+from ablato.workspace.loading import load_prompt, named_source, settings_path
 
 
 def prompt_at(revision: str, path: Path, name: str) -> Prompt:
-    """With that revision's partials, but with no settings file or scenario file."""
+    """With that revision's partials, settings and tools, and today's scenario files."""
     path = file_of(path).resolve()
     commit = _Commit.named(revision, path.parent)
     source = commit.file(path)
@@ -32,7 +35,17 @@ def prompt_at(revision: str, path: Path, name: str) -> Prompt:
         today = (part.name for part in parts_of(load_prompt(path).text) if part.name)
         then = {x: commit.file(Path(normpath(path.parent / x))) for x in today}
         text = joined(text, {x: found.text for x, found in then.items() if found})
-    return parse_with_files(text, name, None, None, commit.partial)
+    settings = commit.file(settings_path(path))
+    shared = commit.file(workspace_of(path.parent) / WORKSPACE_FILE)
+
+    def read_named(written: str, variables: Collection[str] | None) -> Source | Log:
+        found = commit.partial(written) if variables is None else None
+        # A file's format is told by the end of its name.
+        return (
+            replace(found, name=written) if found else named_source(path.parent, written, variables)
+        )
+
+    return parse_with_files(text, name, settings, read_named, commit.partial, shared)
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,13 @@ def calls_to_run(prompt: Prompt, design: Design) -> int:
     # Few lines of a long prompt are needed on any one set of inputs.
     needed = 2 * math.sqrt(new) if new > 4 else new / 2
     calls = (
-        (3 + design.rounds(shared)) * shared
+        50
+        + (3 + design.rounds(shared)) * shared
         + needed * (shared + 8)
         + 4 * math.sqrt(len(design.known))
     )
     if not (design.known or design.focus):
-        calls += 8 * shared + 140
+        calls += 8 * shared + 90
     if is_pool(prompt):
         sample = policy.LEAST_RANDOM_INPUTS if design.known else policy.RANDOM_INPUTS
         calls += 2 * min(pool, (sample + min(2 * new, 300)) * design.scale) + 32 * needed
