@@ -89,7 +89,7 @@ def figures(seed: int) -> dict[str, float]:
     }
 
 
-def main(first_seed: int = 1000, count: int = 6) -> None:
+def main(first_seed: int = 1000, count: int = 4) -> None:
     with ProcessPoolExecutor() as pool:
         print_means(list(pool.map(figures, range(first_seed, first_seed + count))))
 

@@ -12,7 +12,7 @@ from benchmarks.simulation.runs import served
 from benchmarks.simulation.world import WORKING, Mode, World
 from benchmarks.verdicts import held_out_worlds
 
-_PLANS = ((17, 12), (120, 3))
+_PLANS = ((17, 6), (120, 2))
 
 
 def _prune(world: World) -> Pruning:

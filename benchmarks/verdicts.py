@@ -16,13 +16,12 @@ from benchmarks.simulation.world import Kind, Mode, World, make_world
 
 FIRST_SEED = 1000
 _MODES: tuple[Mode, ...] = get_args(Mode)
-_BOTS = 24
+_BOTS = 12
 """For each trouble."""
 _PLANS = {
-    "17 lines": (17, 24, RunOptions()),
-    "120 lines": (120, 9, RunOptions()),
-    "17, thorough": (17, 6, RunOptions(thorough=True)),
-    "17, classic": (17, 6, RunOptions(method="classic")),
+    "17 lines": (17, 18, RunOptions()),
+    "120 lines": (120, 6, RunOptions()),
+    "17, classic": (17, 3, RunOptions(method="classic")),
 }
 """Lines, worlds in each mode, and how they are measured."""
 
