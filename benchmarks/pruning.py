@@ -6,7 +6,6 @@ from statistics import fmean
 from typing import get_args
 
 from ablato.app.planning.options import RunOptions
-from ablato.results import Pruning
 from benchmarks.measuring import measure_file, prune_file
 from benchmarks.simulation.runs import served
 from benchmarks.simulation.world import WORKING, Mode, World
@@ -15,10 +14,12 @@ from benchmarks.verdicts import held_out_worlds
 _PLANS = ((17, 6), (120, 2))
 
 
-def _prune(world: World) -> Pruning:
+def _prune(world: World) -> tuple[str, int]:
+    """The shorter text, and the calls that verifying it took."""
     with served(world) as (path, _):
         measure_file(path, RunOptions())
-        return prune_file(path)
+        pruning = prune_file(path)
+    return pruning.text, pruning.usage.calls.made
 
 
 def outcomes(world: World, text: str) -> dict[str, list[bool]]:
@@ -44,13 +45,12 @@ def main() -> None:
             rows: dict[str, list[str]] = defaultdict(list)
             for mode in get_args(Mode):
                 worlds = held_out_worlds(count, mode, size)
-                prunings = list(pool.map(_prune, worlds))
-                found = [outcomes(x, each.text) for x, each in zip(worlds, prunings, strict=True)]
+                texts, calls = zip(*pool.map(_prune, worlds), strict=True)
+                found = list(map(outcomes, worlds, texts))
                 for name in found[0]:
                     answers = [answer for each in found for answer in each[name]]
                     rows[name].append(f"{fmean(answers):.1%} ({sum(answers)}/{len(answers)})")
-                calls = fmean(each.calls.made for each in prunings)
-                rows["Calls to verify, mean"].append(f"{calls:.0f}")
+                rows["Calls to verify, mean"].append(f"{fmean(calls):.0f}")
             print(f"\nSimulated: {count} worlds of {size} lines and 8 scenarios in each mode.")
             print(f"\n| Figure | {' | '.join(get_args(Mode))} |\n|---|--:|--:|")
             for name, cells in rows.items():

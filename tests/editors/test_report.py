@@ -56,7 +56,7 @@ def show(browser, tmp_path):
     output = tmp_path / "report.html"
 
     def opened(
-        segments=9, scenarios=3, words="Mention the offer", width=1280, in_editor=False, pool=False
+        segments=10, scenarios=3, words="Mention the offer", width=1280, in_editor=False, pool=False
     ):
         path = tmp_path / "shop.prompt"
         path.write_text("".join(f"{words} number {n + 1}.\n" for n in range(segments)))
