@@ -43,7 +43,7 @@ def _memory() -> None:
                 return " ".join([*padding, short(system, user)])
 
             provider.answer = long
-            run = run_command(path, f"--method={method}", "--max-calls=20000")
+            run = run_command(path, f"--method={method}", "--max-calls=20000", "--max-cost=1000")
         print(f"500 segments, 20 scenarios, 300 words a reply, {method}: {run.megabytes:.0f} MB")
 
 

@@ -53,7 +53,7 @@ def test_three_steps_lead_from_a_bare_prompt_to_verdicts(own_window, model):
 def test_the_cap_is_raised_and_the_run_goes_on(own_window, model):
     vscode = own_window({"ablato.maxCalls": 4})
     vscode.open("capped.prompt", shop("capped"))
-    vscode.lens("4 calls").click()
+    vscode.lens("Run ablation").click()
     vscode.button("Run").click()
     expect(vscode.toast("stopped at its cap")).to_be_visible()
     vscode.photograph("capped")
