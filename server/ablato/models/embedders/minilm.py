@@ -53,6 +53,12 @@ def _loaded(folder: Path) -> tuple[Any, Any]:
     return tokenizer, Bert(load_file(folder / _FILES[0], backend="pread"), layers=6, heads=12)
 
 
+@cache
+def _workers() -> ThreadPoolExecutor:
+    """The command keeps BLAS to one thread, so batches run side by side instead."""
+    return ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
+
+
 def _vectors(folder: Path, texts: list[str]) -> list[Vector]:
     import numpy as np
     from tokenizers import Truncation
@@ -63,10 +69,8 @@ def _vectors(folder: Path, texts: list[str]) -> list[Vector]:
     )
     batches, found = list(_batches([len(text.ids) for text in encoded])), dict[int, Vector]()
     ids = (np.array([encoded[index].ids for index in batch]) for batch in batches)
-    # The command keeps BLAS to one thread, so batches run side by side instead.
-    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
-        for batch, vectors in zip(batches, pool.map(model.encode, ids), strict=True):
-            found.update(zip(batch, vectors.tolist(), strict=True))
+    for batch, vectors in zip(batches, _workers().map(model.encode, ids), strict=True):
+        found.update(zip(batch, vectors.tolist(), strict=True))
     return [found[index] for index in range(len(texts))]
 
 
