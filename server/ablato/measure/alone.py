@@ -43,10 +43,6 @@ class Alone:
     def signs(self, line: int) -> list[Lead]:
         return self._experiment.blame.needed[line][:_MOST_SIGNS]
 
-    def contrast(self, variant: Variant) -> Contrast:
-        rows = list(self._evidence.all_rows())
-        return Contrast(*([x for x in rows if x.variant == side] for side in (variant, WHOLE)))
-
     def is_general(self, sign: Lead, line: int) -> bool:
         """Whether it would mean the same on another input, which a chance word would not."""
         is_own = Telling(self._evidence, {line}).lines_of(sign)
@@ -92,7 +88,7 @@ class Alone:
 
     async def _further_replies(self, line: int) -> None:
         variant, sign = frozenset({line}), self.signs(line)[0]
-        found = self.contrast(variant)
+        found = Contrast.of(self._evidence, variant)
         if line not in self.twins and rise(sign, found.sample, found.reference)[0] < policy.HALF:
             await self._ask_for(sign, variant, _REPLIES_TO_A_WEAK_SIGN)
         if line not in self.twins:
@@ -100,7 +96,9 @@ class Alone:
 
     async def _reach_replies(self, line: int) -> None:
         subject, variant = self._evidence.subject, frozenset({line})
-        shared = self.contrast(variant).effect(self.signs(line)).affected & {*subject.shared}
+        shared = Contrast.of(self._evidence, variant).effect(self.signs(line)).affected & {
+            *subject.shared
+        }
         is_labelled = any(subject.inputs[at].expected is not None for at in subject.shared)
         if shared and (is_labelled or 2 * len(shared) < len(subject.shared)):
             await self._ask(variant, subject.pool[:_RANDOM_INPUTS], 1)
@@ -128,13 +126,13 @@ class Alone:
             if len(needed) == found:
                 return
             await together(map(self._first_replies, list(needed)[found:]))
-        jointly, alone = (self.contrast(x).sample for x in (group, frozenset({line})))
+        jointly, alone = (Contrast.of(self._evidence, x).sample for x in (group, frozenset({line})))
         if len(group) > 1 and rise(sign, jointly, alone)[1] > 0:
             self.twins |= dict.fromkeys(group, group)
 
     def _shows(self, line: int, variant: Variant) -> bool:
         """Whether the line's surest sign is there, often enough not to be a slip."""
-        found = self.contrast(variant)
+        found = Contrast.of(self._evidence, variant)
         return rise(self.signs(line)[0], found.sample, found.reference)[0] > 1 / 3
 
     async def _ask_for(self, sign: Lead, variant: Variant, replies: int) -> None:

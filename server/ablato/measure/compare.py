@@ -85,8 +85,7 @@ def difference(
     evidence: Evidence, edit: Variant, found: Sweep, bound: float, known: Collection[Lead] = ()
 ) -> Difference | None:
     """`known` holds the effects that needed lines had."""
-    subject, rows = evidence.subject, list(evidence.all_rows())
-    contrast = Contrast(*([x for x in rows if x.variant == side] for side in (edit, WHOLE)))
+    subject, contrast = evidence.subject, Contrast.of(evidence, edit)
     if not contrast.inputs:
         return None
     is_scorable = not why_unscorable(subject, ((x.input, x.reply) for x in contrast.reference))

@@ -6,11 +6,12 @@ from statistics import fmean
 
 from ablato.measure import policy
 from ablato.measure.bound import changed_decisions, rise, steady_decisions
-from ablato.measure.evidence import Row, by_input
+from ablato.measure.evidence import Evidence, Row, by_input
 from ablato.measure.features.right_answers import RIGHT, WRONG
 from ablato.measure.features.wording import FAR
 from ablato.measure.leads import Lead
 from ablato.measure.statistics import change_interval
+from ablato.measure.subject import WHOLE, Variant
 from ablato.results import Accuracy
 from ablato.rules import AXES, Axis
 
@@ -35,6 +36,10 @@ class Contrast:
         self.sides = {at: (ours[at], theirs[at]) for at in self.inputs}
         self.sample = [row for at in self.inputs for row in ours[at]]
         self.reference = [row for at in self.inputs for row in theirs[at]]
+
+    @classmethod
+    def of(cls, evidence: Evidence, variant: Variant) -> "Contrast":
+        return cls(evidence.rows(variant), evidence.rows(WHOLE))
 
     @property
     def extra_distance(self) -> float:

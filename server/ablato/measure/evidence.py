@@ -47,7 +47,7 @@ class Evidence:
         self._asked_as_written: set[Cell] = set()
         self._fresh_draws = Counter[int]()
 
-    def rows(self, variant: Variant, inputs: Iterable[int]) -> list[Row]:
+    def rows(self, variant: Variant, inputs: Iterable[int] | None = None) -> list[Row]:
         return [row for row in self.all_rows(inputs) if row.variant == variant]
 
     def all_rows(self, inputs: Iterable[int] | None = None) -> Iterator[Row]:

@@ -39,7 +39,7 @@ async def measure(
     run = _Run(experiment, aim, make_space)
     with suppress(OutOfRepliesError):
         await run.carry_out()
-    whole = [(row.input, row.reply) for row in evidence.all_rows() if row.variant == WHOLE]
+    whole = [(row.input, row.reply) for row in evidence.rows(WHOLE)]
     unscorable = why_unscorable(subject, whole)
     findings = replace(run.findings, is_scorable=not unscorable)
     results = await asyncio.to_thread(verdicts, experiment, run.alone, findings)

@@ -161,11 +161,14 @@ class _Reading:
         return Telling(self._evidence, self._experiment.lines)
 
     def _needed(self, position: int, result: SegmentResult) -> SegmentResult:
-        contrast, signs = self._alone.contrast(frozenset({position})), self._alone.signs(position)
+        contrast, signs = (
+            Contrast.of(self._evidence, frozenset({position})),
+            self._alone.signs(position),
+        )
         if not set(contrast.inputs) & set(signs[0].inputs):  # The run ended before it was alone.
             contrast = self._by_coins(position)
         twins = self._alone.twins.get(position)
-        shown = self._alone.contrast(twins) if twins else contrast
+        shown = Contrast.of(self._evidence, twins) if twins else contrast
         signs = [
             shown.widened(sign) if self._alone.is_general(sign, position) else sign
             for sign in signs
