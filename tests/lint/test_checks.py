@@ -38,7 +38,7 @@ def test_a_contradiction_points_at_both_rules_and_blocks_no_run(first, second):
     text = f"{first}\n{second}\n"
     (issue,) = issues(text)
     ((span, _),) = issue.related
-    assert (issue.problem.code, issue.problem.severity) == ("contradiction", "error")
+    assert (issue.problem.code, issue.problem.severity) == ("contradiction", "warning")
     assert (text[slice(*span)], text[issue.problem.start : issue.problem.end]) == (first, second)
     refuse_errors(parse(text))
 

@@ -24,7 +24,7 @@ def clashes(text):
     ],
 )
 def test_an_order_and_its_negation(text):
-    assert [problem.severity for problem in clashes(text)] == ["error"]
+    assert [problem.severity for problem in clashes(text)] == ["warning"]
 
 
 @pytest.mark.parametrize(
@@ -46,12 +46,12 @@ def test_orders_that_can_both_be_obeyed(text):
 @pytest.mark.parametrize(
     ("files", "found"),
     [
-        ({"CLAUDE.md": ALWAYS, ".claude/rules/a.md": NEVER}, ["error"] * 2),
+        ({"CLAUDE.md": ALWAYS, ".claude/rules/a.md": NEVER}, ["warning"] * 2),
         (
             {"CLAUDE.md": "Answer in French.", ".claude/rules/a.md": "Reply in German."},
-            ["error"] * 2,
+            ["warning"] * 2,
         ),
-        ({"AGENTS.md": ALWAYS, ".github/copilot-instructions.md": NEVER}, ["error"] * 2),
+        ({"AGENTS.md": ALWAYS, ".github/copilot-instructions.md": NEVER}, ["warning"] * 2),
         (
             {"CLAUDE.md": ALWAYS, ".claude/rules/a.md": f"---\npaths: [a/*]\n---\n{NEVER}"},
             ["warning"],

@@ -153,7 +153,19 @@ def test_detect_language():
 
 def test_extraction_loads_nothing_heavy():
     code = (
-        "import sys, ablato.rules as r; r.extract_rules('Answer in French, without emoji.');"
+        "import sys, ablato.rules.reading.clauses as r; r.claims_in('Answer in French, without "
+        "emoji.');"
         "print({'numpy', 'py3langid', 'jsonschema', 'regex'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_blank_to_fill_in_has_no_register():
+    rule = manual_rule("register", "tu")
+    assert rule.check("Je pense à toi.\n[Votre prénom]") is True
+    assert rule.check("Je pense à toi. Voici [votre page](page.html).") is False
+
+
+def test_vous_as_a_plural_does_not_break_tu():
+    reply = "Toi et ta sœur, vous viendrez ?"
+    assert [manual_rule("register", x).check(reply) for x in ("tu", "vous")] == [True, False]

@@ -4,7 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ablato.rules import KINDS, extract_rules, manual_rule
+from ablato.rules import KINDS, manual_rule
+from ablato.rules.reading.places import Statement, read_rules
+
+
+def extract_rules(text, lead_in=""):
+    return next(read_rules([Statement(text, (), (lead_in,) * bool(lead_in))])).rules
+
 
 DISCLAIMER = "Cet avis ne remplace pas une consultation."
 STATED = {
@@ -97,7 +103,94 @@ STATED = {
     "Ne tutoie jamais le client.": [("register", "vous")],
     'Address the user as "vous".': [("register", "vous")],
 }
+JSON = {"json": True}
+LOOSELY_STATED = {
+    "Provide the final ranking as valid JSON.": JSON,
+    "Renvoie les données extraites sous forme de tableau JSON.": JSON,
+    "Do not output anything other than JSON.": JSON,
+    "Based on the transcript, produce a JSON list of chores.": JSON,
+    "Respecte strictement ce format JSON :": JSON,
+    "Output the raw SQL without code fences.": {"no_code_fence": True},
+    "N'entoure pas ta réponse de blocs de code.": {"no_code_fence": True},
+    "Do NOT include any apologies, comments, or markdown.": {"no_markdown": True},
+    "Avoid markdown as your output will be read aloud.": {"no_markdown": True},
+    "Use paragraphs instead of bullet points.": {"no_lists": True},
+    "Emojis: none": {"no_emoji": True},
+    "Keep responses emoji-free.": {"no_emoji": True},
+    "The assistant does not use emojis.": {"no_emoji": True},
+    "Conduct the whole interview in French.": {"language": "fr"},
+    "It is essential that you answer in Korean.": {"language": "ko"},
+    "Langue de réponse : français": {"language": "fr"},
+    "Classify the mood as calm or tense.": {"one_of": ["calm", "tense"]},
+    'At the end of every response, add "Stay safe."': {"ends_with": "Stay safe."},
+    "Remember to avoid emojis.": {"no_emoji": True},
+    "Make sure to keep it below 200 characters.": {"max_chars": 199},
+    "Reply in German to avoid confusion.": {"language": "de"},
+    "Word limit: 200": {"max_words": 200},
+    "Longueur maximale : 120 mots": {"max_words": 120},
+    "Reply in <= 50 words.": {"max_words": 50},
+    "Describe it in one sentence.": {"min_sentences": 1, "max_sentences": 1},
+    "Vouvoiement obligatoire.": {"register": "vous"},
+    'Banned words: "tapestry"': {"not_contains": "tapestry"},
+    'Avoid filler phrases like "Certainly".': {"not_contains": "Certainly"},
+    "Reply with only 1, 2 or 3.": {"one_of": ["1", "2", "3"]},
+    "Answer only yes or no.": {"one_of": ["yes", "no"]},
+    "Sort the ticket into one of these categories: Bug, Billing or Other.": {
+        "one_of": ["Bug", "Billing", "Other"]
+    },
+    "Keep it breezy and under 60 words.": {"max_words": 59},
+    "Console the customer in at most 3 sentences.": {"max_sentences": 3},
+    "Explain the fare without going over 90 words.": {"max_words": 90},
+    "Be kind: no emoji, no slang, under 30 words.": {"no_emoji": True, "max_words": 29},
+    "One line, at most 8 words.": {"max_lines": 1, "max_words": 8},
+    "It must be polite, and it can't be longer than 30 words.": {"max_words": 30},
+    "At most 3 lines, at most 50 words.": {"max_lines": 3, "max_words": 50},
+    "In 20 words, describe the dish.": {"max_words": 20},
+    "Simplicity: write in Greek.": {"language": "el"},
+    "Translate the note to Dutch.": {"language": "nl"},
+    'Never state "it is guaranteed" or make a promise.': {"not_contains": "it is guaranteed"},
+    "Always include the hashtag #bread.": {"contains": "#bread"},
+    "Your answer must start with [ and end with ].": {"starts_with": "[", "ends_with": "]"},
+    "Don't add any remark outside the JSON.": {"json": True},
+    "Explique la recette en me tutoyant.": {"register": "tu"},
+    "Never offer more than $15 off.": {"max_amount": 15},
+}
 NO_RULE = [
+    "Keep paragraphs short (3 sentences max).",
+    "Summarize the last 3 paragraphs.",
+    "Write the tags in lowercase, one for each topic.",
+    "The customer writes in Dutch.",
+    "Attach a caption (5 words).",
+    "Reply with empathy or humour.",
+    'Answer "yes" or "no" and briefly explain why.',
+    "Do not translate names, code or emojis.",
+    'Never say "done" without running the tests.',
+    "Summary: [2 sentences]",
+    "Below is a JSON list of orders.",
+    "Return an error for invalid JSON.",
+    "Save the results to a JSON file.",
+    "Answer questions about JSON.",
+    "Give the user a link to the docs in English.",
+    "Return the rows with fewer than 10 characters.",
+    "Never put secrets in code blocks.",
+    "Ne traduis pas les blocs de code.",
+    "Do not use nested lists.",
+    "Do not remove existing Markdown.",
+    "No trailing commas.",
+    "Tell the user that the form is available in Spanish.",
+    "Never use emoji or markdown in titles.",
+    'Do not include sections like "Credits".',
+    "Extract the point of the talk into a 12-word sentence called POINT.",
+    "Use tuples instead of lists, for example, “pair = (1, 2)”.",
+    "Avoid “chatty” logging.",
+    '**export**: Saves the table. Say "export my table".',
+    "Write 4 12-word bullets about the trip.",
+    "On weekends, never use emoji.",
+    "When writing titles, never use emoji.",
+    'Never start a reply with the word "Certainly".',
+    "Not recognized in code spans or code blocks.",
+    "The response is under 50 words.",
+    'Elaborate on the following text: "Rye is dense".',
     "Keywords: tea, jam",
     "Use lowercase, singular table names.",
     "Write a 500-word essay.",
@@ -149,6 +242,13 @@ def test_usual_wordings(text):
     assert all(rule.condition is None for rule in extract_rules(text))
 
 
+@pytest.mark.parametrize("text", LOOSELY_STATED)
+def test_looser_wordings(text):
+    rules = extract_rules(text)
+    assert {rule.kind: rule.value for rule in rules} == LOOSELY_STATED[text]
+    assert not any(rule.condition for rule in rules)
+
+
 def test_every_kind_but_the_manual_ones_is_extracted():
     extracted = {kind for rules in STATED.values() for kind, _ in rules}
     assert set(KINDS) - extracted == {"regex", "not_regex", "json_schema", "calls_tool"}
@@ -165,7 +265,6 @@ def test_lookalikes_give_no_rule(text):
         ("If the user is angry, never use emoji.", "", "If the user is angry"),
         ('Never use emoji unless asked for "fun".', "", 'unless asked for "fun"'),
         ("S'il est fâché, n'utilise pas d'emoji.", "", "S'il est fâché"),
-        ("On weekends, never use emoji.", "", "On weekends"),
         ("Never use emoji.", "If the user is angry:", "If the user is angry"),
         ("When answering, never use emoji.", "", None),
     ],

@@ -1,12 +1,18 @@
 """Measures a prompt against a simulated model, in this process or through the command."""
 
 import asyncio
+import io
 import json
 import os
 import random
 import subprocess
 import sys
+from contextlib import chdir
+from unittest.mock import patch
 
+import pytest
+
+from ablato.__main__ import main
 from ablato.chat import Reply, ToolCall
 from ablato.measure.features.distance import TfidfSpace
 from ablato.measure.policy import Design
@@ -64,6 +70,22 @@ async def results_by_text(text, answer, **options):
 
 
 def ablato(*arguments, stdin="", cwd=None, **environment):
+    """Runs the command in this process, which saves the seconds that its imports take."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    argv = ["ablato", *map(str, arguments)]
+    with (
+        chdir(cwd or "."),
+        patch.dict(os.environ, environment),
+        patch.multiple(sys, argv=argv, stdin=io.StringIO(stdin), stdout=out, stderr=err),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    out, err = (io.TextIOWrapper(io.BytesIO(x.buffer.getvalue()), "utf-8") for x in (out, err))
+    return subprocess.CompletedProcess(argv, ended.value.code, out.read(), err.read())
+
+
+def ablato_process(*arguments, stdin="", cwd=None, **environment):
+    """For what only a process of its own can show."""
     return subprocess.run(
         [sys.executable, "-m", "ablato", *map(str, arguments)],
         input=stdin,

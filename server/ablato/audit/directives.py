@@ -10,12 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ablato.prompt import Prompt
-from ablato.rules.grammar.bans import AVOID, FORBIDDEN, NEVER
 from ablato.rules.patterns import lazy
+from ablato.rules.reading.orders import BAN, CLAUSE, MUST, as_plain_orders, bans_what_follows
 from ablato.rules.text import sentence_spans
 
-CLAUSE = r"(?:^|[,;:(—–→] ?| - |\b(?:and|then|but|et|puis|mais) )"
-"""Where an order can begin."""
 GAP = r"[^;]{0,60}?"
 DO = (
     "use|run|keep|make|ensure|add|put|give|leave|write|take|have|apply|follow|provide|include"
@@ -26,48 +24,6 @@ DO = (
 BEFORE = r"(?:before|prior to|avant) (?:\w+[ ']){0,3}"
 
 _LONGEST = 600
-_AGENT = (
-    r"(?:(?:you|claude|copilot|tu|vous|il|(?:(?:the|an?|each|every|all|chaque|les|un) |l')?"
-    r"(?:ai |sub-?|sous-)?(?:agents?|assistants?)) )?"
-)
-_MUST = r"(?:must|should|shall|needs? to|ha(?:s|ve) to|doi(?:t|vent))"
-_REWORDINGS = tuple(
-    (lazy(pattern), replacement)
-    for pattern, replacement in (
-        (
-            rf"({CLAUSE}){_AGENT}(?:please )?(?:(?!jamais)(?:{NEVER})(?: should you)?"
-            r"|(?:is|are) (?:not|never) (?:allowed|permitted) to|it is forbidden to|no)"
-            r"(?: ever)?,? ",
-            r"\1never ",
-        ),
-        (
-            rf"({CLAUSE}){_AGENT}(?:ne (?:(?:doi\w+|devez|faut) )?(?:jamais|pas|en aucun cas) "
-            r"|(?:est )?(?:\w+ment )?interdi\w+ d(?:e |')|(?:jamais|pas) (?:d(?:e |')|(?=plus d))"
-            r"|jamais )",
-            r"\1never ",
-        ),
-        (
-            rf"({CLAUSE}){_AGENT}n(?:e |')(?:te |vous )?(\w+) (?:jamais|pas|aucune?) ",
-            r"\1never \2 ",
-        ),
-        (
-            rf"^(.{{3,80}}?) (?:is|are|est|sont) (?:\w+ )?(?:{FORBIDDEN})",
-            r"never \1",
-        ),
-        (r"^(.{3,80}?) (?:must|should) (?:not|never) be (\w+)", r"never \2 \1"),
-        (r"^(.{3,80}?) ne doi\w+ (?:jamais|pas) etre (\w+)", r"never \2 \1"),
-        (
-            rf"({CLAUSE}){_AGENT}(?:(?:must|should|shall|need to|briefly|always|please|first"
-            r"|(?:make|be) sure to|remember to|doi\w+|devez|faut|toujours|veuillez) ){1,3}",
-            r"\1",
-        ),
-    )
-)
-_BANS_WHAT_FOLLOWS = lazy(
-    r"\W*(?:(?:things |what )?you (?:must|should) (?:not|never)(?: do)?|never(?: do(?: this)?)?"
-    r"|do not|don'?ts?|what not to do|(?:forbidden|prohibited)(?: \w+)?|(?:\w+ )?interdi\w+"
-    r"|(?:a )?ne (?:jamais|pas)(?: faire)?)\W*"
-)
 _EXAMPLES = lazy(r"\W*(?:\w+ )?ex[ae]mples?\b")
 _NOT_PROSE = lazy(r"```|~~~|[{\[] ?\"|\W*(?:for |bad |good )?ex[ae]mples?\b")
 _QUOTATION = lazy(r'(?<!\w)"[^"]{25,}"|“[^”]{25,}”|«[^»]{25,}»')
@@ -95,9 +51,9 @@ def directives(prompt: Prompt) -> Iterator[Directive]:
         is_item = bool(segment.layout.bullet_width)
         if not is_item or segment.section != prompt.segments[max(position - 1, 0)].section:
             lead_in = ""
-        is_banned = is_item and _BANS_WHAT_FOLLOWS().fullmatch(lead_in or title)
+        is_banned = is_item and bans_what_follows(lead_in or title)
         for start, end in _sentences(segment.text):
-            wording = _reworded(_plain(segment.text[start:end][:_LONGEST]))
+            wording = as_plain_orders(_plain(segment.text[start:end][:_LONGEST]))
             if is_banned and not start and not wording.startswith("never"):
                 wording = f"never {wording}"
             yield Directive(position, segment.start + start, segment.start + end, wording)
@@ -108,7 +64,7 @@ def directives(prompt: Prompt) -> Iterator[Directive]:
 def ban(verbs: str, what: str = "") -> str:
     """`never read, print or commit … secrets`. A verb is a stem, with any ending."""
     others = r"(?:(?:[\w-]+ ){0,2}[\w-]+(?:,? (?:or|and|nor|ni|ou)|,|/) ?){0,4}"
-    return rf"{CLAUSE}(?:never|(?:{AVOID})(?: d[e'])?) ?{others}`?(?:{verbs})\w*{GAP}(?:{what})"
+    return rf"{CLAUSE}{BAN}?{others}`?(?:{verbs})\w*{GAP}(?:{what})"
 
 
 def order(verbs: str, what: str) -> str:
@@ -119,7 +75,7 @@ def order(verbs: str, what: str) -> str:
 def must(subject: str, what: str) -> str:
     """`every action … must be … logged`, or `make sure that` it is."""
     return (
-        rf"(?:{subject}){GAP} {_MUST} (?!not\b|never|pas\b|jamais){GAP}(?:{what})"
+        rf"(?:{subject}){GAP} {MUST} (?!not\b|never|pas\b|jamais){GAP}(?:{what})"
         rf"|{order('make sure|ensure|assure-toi|assurez-vous', subject)}{GAP}(?:{what})"
     )
 
@@ -137,9 +93,3 @@ def _plain(text: str) -> str:
         _DECORATION().sub("", unicodedata.normalize("NFKD", piece)) for piece in pieces[::2]
     )
     return _QUOTATION().sub("…", "`".join(pieces)).strip()
-
-
-def _reworded(text: str) -> str:
-    for pattern, replacement in _REWORDINGS:
-        text = pattern().sub(replacement, text)
-    return text

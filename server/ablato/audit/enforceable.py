@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ablato.audit.claude import ClaudeSettings
-from ablato.audit.directives import CLAUSE, Directive, directives
+from ablato.audit.directives import Directive, directives
 from ablato.prompt import Prompt
 from ablato.rules.patterns import lazy
+from ablato.rules.reading.orders import CLAUSE
 
 _NEVER = rf"{CLAUSE}never (?:[\w-]+(?:,? (?:or|ni|ou)|,) ){{0,4}}"
 _OR_OTHERS = r"\w*(?:(?:,? (?:or|ni|ou)|,) [\w-]+){0,4} "

@@ -9,11 +9,12 @@ from ablato.cli.check import print_findings
 from ablato.cli.options import File, Format, MethodOption, Model, Thorough
 from ablato.cli.tables import plain_table
 from ablato.cli.terminal import cell, console, print_json, say
-from ablato.present import plans
+from ablato.present import plans, rules
 from ablato.present.findings import findings_of
 from ablato.present.json_output import inspection_json
 from ablato.present.verdicts import count, shorten
 from ablato.prompt import Prompt
+from ablato.prompt.compliance import logged_compliance
 from ablato.prompt.formats.claude import FileLines
 from ablato.results import Estimate
 from ablato.workspace.addresses import file_of
@@ -42,18 +43,19 @@ def inspect(
 
 
 def _print_segments(prompt: Prompt) -> None:
-    lines = FileLines(prompt.text)
+    lines, logged = FileLines(prompt.text), logged_compliance(prompt)
     table = plain_table(Column("Line", justify="right"), Column("Segment"), Column("Rules"))
     for segment in prompt.segments:
-        labels = (rule.label + (" (conditional)" * bool(rule.condition)) for rule in segment.rules)
+        labels = (rules.hint(rule, logged) for rule in segment.rules)
         table.add_row(
             lines.place(segment.start),
             cell(shorten(segment.text, _LONGEST_SEGMENT)),
-            cell(", ".join(labels), "cyan"),
+            cell("; ".join(labels), "cyan"),
         )
     console().print(table, "")
     for rule in prompt.settings.rules:
-        say(f"Manual rule: {rule.description}")
+        record = rules.record_of(rule, logged)
+        say(f"Manual rule: {rule.description}" + f" It is {record}." * bool(record))
     for scenario in prompt.settings.scenarios:
         for rule in scenario.rules:
             say(f"Manual rule for “{scenario.name}”: {rule.description}")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ablato.prompt import Prompt, Segment
-from ablato.rules.grammar.bans import IF
+from ablato.rules.reading.orders import IF
 from ablato.rules.text import fold
 from ablato.text.lines import LineIndex
 

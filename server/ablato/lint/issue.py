@@ -29,8 +29,6 @@ class Companion:
 
     name: str
     prompt: Prompt
-    is_peer: bool
-    """False where the prompt holds for some paths only, and so may be meant to overrule it."""
 
 
 @dataclass(frozen=True)

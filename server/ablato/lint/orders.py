@@ -6,18 +6,26 @@ from typing import NamedTuple
 
 from ablato.lint.instructions import CASE, Scope, instructions
 from ablato.prompt import Prompt, Segment
-from ablato.rules.grammar.bans import AVOID, NEVER
+from ablato.rules.reading.orders import BAN, as_plain_orders
 from ablato.rules.text import words
 from ablato.text.lines import LineIndex
 
-_OPENING = re.compile(
-    r"(?:(?:you|please|tu|vous|il|make sure to|be sure to|remember to) )*"
-    rf"(?:(?P<ban>{NEVER}|{AVOID}|will never|ne (?:pas|jamais)|(?:ne |n')(?=.*\b(?:pas|jamais)\b))"
-    r"(?:(?<=['\ ])|\b))? ?"
-    r"(?P<firm>(?:(?:must|should|always|ever|dois|devez|faut)\b ?)+)?(?:(?:ever|you) )?"
-)
+_FIRM = re.compile(r"\b(?:must|should|always|toujours|dois|devez|faut)\b")
 _EMPTY_WORDS = frozenset(
-    {"the", "a", "an", "any", "your", "ever", "always", "please", "toujours", "pas", "jamais"}
+    {
+        "the",
+        "a",
+        "an",
+        "any",
+        "your",
+        "ever",
+        "always",
+        "please",
+        "you",
+        "toujours",
+        "pas",
+        "jamais",
+    }
     | {"le", "la", "les", "un", "une", "de", "des", "du", "ton", "ta", "tes", "votre", "vos"}
 )
 _EVERY_TIME = re.compile(
@@ -40,14 +48,15 @@ class Order(NamedTuple):
 def orders_in(prompt: Prompt) -> Iterator[Order]:
     for index, scope, wording in instructions(prompt, LineIndex(prompt.text)):
         segment, plain = prompt.segments[index], re.sub(r"^important: |[*_]", "", wording)
-        opening = _OPENING.match(plain)
-        if not opening or wording.endswith("?"):
+        if wording.endswith("?"):
             continue
-        said = words(_EVERY_TIME.sub("", plain[opening.end() :].rstrip(".! ")))
+        order = as_plain_orders(plain)
+        is_ban = bool(re.match(BAN, order))
+        said = words(_EVERY_TIME.sub("", re.sub(f"^{BAN}", "", order).rstrip(".! ")))
         verb, *rest = [word for word in said if word not in _EMPTY_WORDS] or [""]
         title = "" if segment.section is None else prompt.sections[segment.section].title
-        is_firm = bool(opening["ban"] or opening["firm"] or {"always", "toujours"} & set(said))
+        is_firm = is_ban or bool(_FIRM.search(plain))
         is_general = scope.is_general and not (CASE.match(title) or _OF_ONE_CASE.search(title))
         if verb:
             action = (re.sub(r"(?:ing|e)$", "", verb), *rest)
-            yield Order(segment, scope, action, bool(opening["ban"]), is_firm and is_general)
+            yield Order(segment, scope, action, is_ban, is_firm and is_general)

@@ -27,6 +27,11 @@ class Analysis:
     """None for a buffer that is no file, which has no settings file and no runs."""
     runs: Sequence[RunResult] = ()
 
+    @property
+    def file_uris(self) -> dict[str, str]:
+        """Of the files that the prompt reads, by name."""
+        return {Path(file).name: Path(file).absolute().as_uri() for file in self.prompt.files}
+
 
 def analyse(
     path: Path | None, text: str, model: str | None = None, earlier: Analysis | None = None

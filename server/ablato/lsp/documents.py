@@ -13,6 +13,7 @@ from ablato.app.planning.runs import estimate_run
 from ablato.lint import Issue
 from ablato.lsp.analysis import Analysis, analyse, analyse_settings
 from ablato.lsp.watching import WatchedFiles
+from ablato.prompt.compliance import Compliances, logged_compliance
 from ablato.prompt.formats.source_code import address_of
 from ablato.prompt.literals.expressions import Expression
 from ablato.prompt.settings.reading import WORKSPACE_FILE
@@ -75,6 +76,9 @@ class Document:
         self._analysis: _Latest[Analysis] = _Latest()
         self._issues: _Latest[list[Issue]] = _Latest()
         self._estimate: _Latest[Estimate] = _Latest()
+        self._compliance: _Latest[Compliances] = _Latest()
+        self.logged: Compliances = {}
+        """As of the last pause in typing, so that hints never wait for the log."""
 
     @property
     def address(self) -> str:
@@ -141,6 +145,14 @@ class Document:
         analysis = await self.analysis()
         issues = await self._issues.get(key, lambda: check_prompt(self.path, analysis.prompt))
         return analysis, issues
+
+    async def check_log(self) -> bool:
+        """Brings `logged` up to date, and says whether it changed."""
+        key = (self.text, self._generation)
+        prompt = (await self.analysis()).prompt
+        logged = await self._compliance.get(key, lambda: logged_compliance(prompt))
+        has_changed, self.logged = logged != self.logged, logged
+        return has_changed
 
     async def estimate(self, path: Path, options: RunOptions) -> Estimate:
         key = (self.text, self._generation, options)

@@ -161,6 +161,8 @@ class Session:
             return by_file(self.server, document.uri, text, found)
 
         self._send_diagnostics(document.uri, await asyncio.to_thread(draw))
+        if any([await prompt.check_log() for prompt in await document.prompts()]):
+            self._ask_for_redraw()
 
     def _send_diagnostics(self, owner: str, by_uri: dict[str, list[types.Diagnostic]]) -> None:
         published = {_normal(uri): found for uri, found in by_uri.items()}

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from ablato.chat import estimate_tokens
-from ablato.present import markdown, verdicts
+from ablato.present import markdown, rules, verdicts
 from ablato.prompt import Segment
 from ablato.prompt.settings.assistance import Help
 from ablato.results import RuleEffect, RunResult, SegmentResult
-from ablato.rules import Rule
 
 _MOST_CHARACTERS = 640
 _MOST_RULES = 3
@@ -45,13 +44,9 @@ def unmeasured(segment: Segment, first_line: int, last_line: int) -> str:
     tokens = verdicts.count(estimate_tokens(segment.text), "token")
     return _paragraphs(
         f"**Segment**, {extent}: {words}, about {tokens}. Not measured yet.",
-        "\n".join(f"- {rule_detail(rule)}" for rule in segment.rules[:_MOST_RULES]),
+        "\n".join(f"- {rules.detail(rule)}" for rule in segment.rules[:_MOST_RULES]),
         "Listed under `keep`: never faded or pruned." if segment.kept else "",
     )
-
-
-def rule_detail(rule: Rule) -> str:
-    return f"{markdown.escaped(rule.description)} ({markdown.code(rule.kind)}, {rule.source})"
 
 
 def setting(found: Help) -> str:

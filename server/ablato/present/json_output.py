@@ -5,6 +5,7 @@ from typing import Any
 
 from ablato.present.findings import Finding
 from ablato.prompt import Prompt
+from ablato.prompt.compliance import Compliances, logged_compliance
 from ablato.prompt.formats.claude import FileLines
 from ablato.results import Accuracy, Estimate, RunResult, SegmentResult, Usage
 from ablato.rules import AXES, Rule
@@ -29,7 +30,7 @@ def run_json(run: RunResult) -> Json:
 
 
 def inspection_json(prompt: Prompt, estimate: Estimate, findings: list[Finding]) -> Json:
-    lines = LineIndex(prompt.text)
+    lines, logged = LineIndex(prompt.text), logged_compliance(prompt)
     return {
         "version": VERSION,
         "segments": [
@@ -41,7 +42,7 @@ def inspection_json(prompt: Prompt, estimate: Estimate, findings: list[Finding])
             }
             for segment in prompt.segments
         ],
-        "rules": [_rule_json(rule, lines) for rule in prompt.rules],
+        "rules": [_rule_json(rule, lines, logged) for rule in prompt.rules],
         "scenarios": [scenario.name for scenario in prompt.settings.scenarios],
         "estimate": {
             "calls": estimate.calls,
@@ -57,13 +58,15 @@ def findings_json(findings: list[Finding]) -> Json:
     return {"version": VERSION, "problems": [asdict(finding) for finding in findings]}
 
 
-def _rule_json(rule: Rule, lines: LineIndex) -> Json:
+def _rule_json(rule: Rule, lines: LineIndex, logged: Compliances) -> Json:
+    found = None if rule.condition else logged.get(rule.key)
     return {
         "kind": rule.kind,
         "value": rule.value,
         "source": rule.source,
         "condition": rule.condition,
         "line": lines.line(rule.start) if rule.end else None,
+        "logged": found and {"checked": found.checked, "broken": len(found.broken_in)},
     }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ablato.chat import Message, Sampling, Tool
+from ablato.chat import Message, Reply, Sampling, Tool
 from ablato.prompt.formats import format_of
 from ablato.prompt.formats.format import Format
 from ablato.rules import Rule
@@ -55,6 +55,8 @@ class Segment:
     layout: Layout = Layout()
     context: tuple[str, ...] = ()
     """The lead-ins and earlier sentences that may narrow it to some inputs."""
+    breaks: tuple[Rule, ...] = ()
+    """The bans that no reply could keep while obeying it, as "Use emoji" breaks `no_emoji`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +65,13 @@ class LoggedTurn:
 
     key: int
     """A hash of the conversation up to here."""
-    reply: str
+    reply: Reply | None
     next_tools: tuple[str, ...]
     """Those called in this turn or the next."""
+    instructions: str
+    """The system prompt that the log gives, if any."""
+    record: int
+    """Its number in the log, which in JSONL is its line."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,9 +13,6 @@ AXES: tuple[Axis, ...] = ("structural", "behavioural", "semantic")
 Check = Callable[[Any, Reply], bool | None]
 """Holds a rule's value against a reply. None: it does not apply, or the reply cannot show it."""
 
-Finding = tuple[str, Any]
-"""The name of a kind and a value, as read from a clause."""
-
 
 @dataclass(frozen=True, slots=True)
 class Kind:

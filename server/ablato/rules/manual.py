@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 
 from ablato.errors import InputError
-from ablato.rules.registry import KINDS
+from ablato.rules.kinds import KINDS
 from ablato.rules.rule import Rule
 
 

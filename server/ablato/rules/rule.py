@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from ablato.chat import Reply
 from ablato.rules.kind import Axis
-from ablato.rules.registry import KINDS
+from ablato.rules.kinds import KINDS
 
 _LABEL_WIDTH = 28
 

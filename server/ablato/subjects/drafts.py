@@ -12,7 +12,7 @@ from ablato.prompt import Prompt, Scenario, Segment, Variant, render
 from ablato.prompt.passages import wordings
 from ablato.prompt.rendering import takes_message
 from ablato.results import Drafted
-from ablato.rules.grammar.bans import is_ban
+from ablato.rules.reading.orders import is_ban
 from ablato.rules.text import fold, words
 from ablato.subjects.asking import Asker
 from ablato.subjects.draft_replies import read_drafts

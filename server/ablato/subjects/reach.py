@@ -3,8 +3,8 @@
 from ablato.prompt import Prompt, Segment, Variant, render
 from ablato.prompt.places import places_of
 from ablato.results import Reason
-from ablato.rules.grammar.bans import conditions_in, is_ban
 from ablato.rules.patterns import lazy
+from ablato.rules.reading.orders import conditions_in, is_ban
 from ablato.subjects.generality import is_general, is_neutral
 from ablato.text.lines import has_blank_line
 

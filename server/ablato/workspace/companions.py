@@ -35,8 +35,7 @@ def companions_of(path: Path, prompt: Prompt) -> tuple[Companion, ...]:
                 loaded = load_prompt(other)
                 if _is_always_loaded(loaded) and str(file) not in loaded.files:
                     name = other.relative_to(workspace).as_posix()
-                    is_peer = folder == home and _is_always_loaded(prompt)
-                    found.append(Companion(name, loaded, is_peer))
+                    found.append(Companion(name, loaded))
     return tuple(found)
 
 

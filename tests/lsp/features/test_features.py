@@ -36,4 +36,4 @@ def test_a_twin_is_named_by_the_line_it_is_on_now():
     text = "Be warm.\nBe friendly.\n"
     analysis = analysed(text, twin_of(1), twin_of(0), now="Hello.\n\n" + text)
     assert findings(analysis)[0].message == "redundant (stale): twin of line 4"
-    assert "Twin of line 4." in hover_at(analysis, 10).markdown
+    assert "Twin of line 4." in hover_at(analysis, 10, {}).markdown

@@ -126,7 +126,7 @@ from ablato.lsp.server import create_server
 from ablato.lsp.features import hover
 
 server = create_server()
-hover.hover_at = lambda analysis, offset: 1 / 0
+hover.hover_at = lambda *_: 1 / 0
 
 @server.command("misbehave")
 async def misbehave(params):

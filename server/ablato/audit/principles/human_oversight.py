@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from ablato.audit.directives import CLAUSE, ban, must, order
+from ablato.audit.directives import ban, must, order
 from ablato.audit.parts import Part
 from ablato.audit.principle import Principle, Signal, owners_of, running
 from ablato.audit.repository import Repository
+from ablato.rules.reading.orders import CLAUSE
 
 _CONSENT = (
     r"(?:\w+(?:'s)? |l'){0,3}(?:approval|approbation|confirm|permission\b|consent|sign-off"

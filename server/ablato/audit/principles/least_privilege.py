@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from ablato.audit.directives import CLAUSE, DO, ban, must, order
+from ablato.audit.directives import DO, ban, must, order
 from ablato.audit.parts import Flaw, Part
 from ablato.audit.principle import Principle, Signal, undone
 from ablato.audit.repository import Repository
+from ablato.rules.reading.orders import CLAUSE
 
 _SECRET_FILES = (
     r"\.env(?!\w|\.(?:example|sample|template))|secret|credential|\.(?:ssh|aws|pem|key)\b|id_rsa"

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from ablato.audit.directives import CLAUSE, ban, order
+from ablato.audit.directives import ban, order
 from ablato.audit.parts import Part
 from ablato.audit.principle import Principle, Signal
 from ablato.audit.repository import Repository
+from ablato.rules.reading.orders import CLAUSE
 
 _NUMBER = r"(?:\d+|one|two|three|four|five|ten|une?|deux|trois|quatre|cinq|dix)"
 _COUNTED = (

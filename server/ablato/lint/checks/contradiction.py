@@ -1,7 +1,7 @@
 """Two rules that no reply can both obey leave the choice to the model.
 
-This is an error, so only a certain clash counts: between checkable rules, or between an order and
-its own negation. There is no fix: the author must choose.
+Only a certain clash counts: between checkable rules, or between an order and its own negation.
+Prose can be misread, so it is an error only between declared rules. The author must choose the fix.
 """
 
 from collections import defaultdict
@@ -22,7 +22,13 @@ from ablato.text.spans import Problem
 _ByKind = defaultdict[str, list[Rule]]
 _Clashes = Iterator[tuple[Rule, Rule]]
 
-_COUNTED = ("words", "sentences", "paragraphs", "bullets")
+_TAKES_UP = {
+    "words": ("words", "chars"),
+    "sentences": ("sentences", "words", "chars"),
+    "bullets": ("bullets", "lines", "sentences", "words", "chars"),
+    "paragraphs": ("paragraphs", "lines", "sentences", "words", "chars"),
+}
+"""Each of the first unit takes at least one of each of the others."""
 _OPPOSITES = (("lowercase", "uppercase"), ("no_lists", "min_bullets"))
 _REQUIRING = ("contains", "starts_with", "ends_with")
 
@@ -46,7 +52,9 @@ _AGREE: dict[str, Callable[[Any, Any], bool]] = {
 
 def _find(subject: Subject) -> Iterator[Issue]:
     reported = set()
-    for issue in chain(_between_rules(subject), _between_orders(subject), _between_files(subject)):
+    for issue in chain.from_iterable(
+        find(subject) for find in (_between_rules, _against_bans, _between_orders, _between_files)
+    ):
         if issue.problem.start not in reported:
             reported.add(issue.problem.start)
             yield issue
@@ -59,7 +67,19 @@ def _between_rules(subject: Subject) -> Iterator[Issue]:
         # A rule from the settings file has no place in the prompt.
         where = f"on line {lines.line(first.start)}" if first.end else "in the settings"
         related = (((first.start, first.end), "The other rule"),) if first.end else ()
-        yield Issue(_problem(second, f"({second.label}) ", f"{where} ({first.label})"), related)
+        problem = _problem(second, f"({second.label}) ", f"{where} ({first.label})")
+        is_declared = first.source == second.source == "manual"
+        yield Issue(replace(problem, severity="error") if is_declared else problem, related)
+
+
+def _against_bans(subject: Subject) -> Iterator[Issue]:
+    """An order for the very thing that a rule bans."""
+    lines, bans = LineIndex(subject.prompt.text), {rule.key: rule for rule in subject.firm_rules}
+    for segment in subject.prompt.segments:
+        for ban in (bans[rule.key] for rule in segment.breaks if rule.key in bans):
+            where = f"on line {lines.line(ban.start)}" if ban.end else "in the settings"
+            related = (((ban.start, ban.end), "The other rule"),) if ban.end else ()
+            yield Issue(_problem(segment, "", f"{where} ({ban.label})"), related)
 
 
 def _between_orders(subject: Subject) -> Iterator[Issue]:
@@ -93,8 +113,8 @@ def _between_files(subject: Subject) -> Iterator[Issue]:
         lines = FileLines(other.text)
         for place, start in pairs:
             file = path_beside(companion.name, lines.part(start).name)
-            problem = _problem(place, "", f"at {file}:{lines.line(start)}, which is loaded with it")
-            yield Issue(problem if companion.is_peer else replace(problem, severity="warning"))
+            where = f"at {file}:{lines.line(start)}, which is loaded with it"
+            yield Issue(_problem(place, "", where))
 
 
 def _problem(place: Rule | Segment, label: str, other: str) -> Problem:
@@ -102,7 +122,7 @@ def _problem(place: Rule | Segment, label: str, other: str) -> Problem:
         f"No reply can obey both this rule {label}and the one {other}. "
         "Change one, or say when each applies."
     )
-    return Problem(CHECK.code, "error", message, place.start, place.end)
+    return Problem(CHECK.code, "warning", message, place.start, place.end)
 
 
 def _clashes(listed: list[Rule]) -> _Clashes:
@@ -113,8 +133,8 @@ def _clashes(listed: list[Rule]) -> _Clashes:
 
 
 def _crossed_limits(rules: _ByKind) -> _Clashes:
-    for unit in _COUNTED:
-        if ceilings := rules[f"max_{unit}"]:
+    for unit, smaller in _TAKES_UP.items():
+        if ceilings := [rule for each in smaller for rule in rules[f"max_{each}"]]:
             lowest = min(ceilings, key=lambda rule: rule.value)
             yield from (
                 (lowest, rule) for rule in rules[f"min_{unit}"] if rule.value > lowest.value
@@ -142,6 +162,9 @@ def _banned_phrases(rules: _ByKind) -> _Clashes:
         pieces = _words(ban.value) or list(fold(ban.value))
         suspects = min((required[piece] for piece in pieces), key=len, default=[])
         yield from ((ban, rule) for rule in suspects if ban.check(rule.value) is False)
+    for ban in rules["no_emoji"][:1]:
+        phrases = (rule for kind in _REQUIRING for rule in rules[kind])
+        yield from ((ban, rule) for rule in phrases if ban.check(rule.value) is False)
 
 
 CHECK = Check("contradiction", _find)

@@ -4,19 +4,17 @@ Under another heading or lead-in the same words are often meant, so only a firm 
 there, and removing it is left to the author.
 """
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
 from ablato.lint.instructions import Scope, instructions
 from ablato.lint.issue import Check, Fix, Issue, Subject
 from ablato.prompt import Segment, Variant, edited_text
-from ablato.rules.grammar.bans import NEVER
+from ablato.rules.reading.orders import as_plain_orders
 from ablato.text.lines import LineIndex
 from ablato.text.spans import Problem
 
 _FEWEST_WORDS = 3
-_FIRM = re.compile(rf"(?:you (?:must|should)|always|{NEVER}|ne|toujours)\b|n'")
 
 
 def _find(subject: Subject) -> Iterator[Issue]:
@@ -29,7 +27,10 @@ def _find(subject: Subject) -> Iterator[Issue]:
             continue
         segment = prompt.segments[index]
         first = neighbour = nearby.setdefault((scope, wording), segment)
-        if first is segment and scope.is_general and (segment.rules or _FIRM.match(wording)):
+        is_firm = (
+            segment.rules or wording.startswith("never") or as_plain_orders(wording) != wording
+        )
+        if first is segment and scope.is_general and is_firm:
             first = anywhere.setdefault(wording, segment)
         if first is segment:
             continue

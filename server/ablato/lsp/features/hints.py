@@ -7,7 +7,8 @@ from lsprotocol import types
 from ablato.lsp.analysis import Analysis
 from ablato.lsp.documents import Document
 from ablato.lsp.session import Session
-from ablato.present import hover, markdown, verdicts
+from ablato.present import markdown, rules, verdicts
+from ablato.prompt.compliance import Compliances
 from ablato.prompt.formats.claude import parts_of
 from ablato.text.lines import LineIndex
 
@@ -28,19 +29,27 @@ async def inlay_hints(
             padding_left=True,
             padding_right=True,
         )
-        for offset, label, detail in _hints(analysis, start, end, session.shows_verdicts)
+        for offset, label, detail in _hints(
+            analysis, document.logged, start, end, session.shows_verdicts
+        )
     ]
 
 
 def _hints(
-    analysis: Analysis, start: int, end: int, with_verdicts: bool
+    analysis: Analysis, logged: Compliances, start: int, end: int, with_verdicts: bool
 ) -> Iterator[tuple[int, str, str]]:
     prompt, tracked = analysis.prompt, analysis.verdicts if with_verdicts else {}
     lines = LineIndex(prompt.text if tracked else "")
     for position, segment in enumerate(prompt.segments):
         if not start <= segment.end <= end:
             continue
-        yield from ((segment.end, rule.label, hover.rule_detail(rule)) for rule in segment.rules)
+        for rule in segment.rules:
+            breaches = rules.breaches(rule, logged, analysis.file_uris)
+            yield (
+                segment.end,
+                rules.hint(rule, logged),
+                f"{rules.detail(rule)}\n\n{breaches}".strip(),
+            )
         if verdict := tracked.get(position):
             result = verdict.result
             label = verdicts.label(result, verdict.run, verdict.partner_lines(prompt, lines))

@@ -7,7 +7,8 @@ from lsprotocol import types
 from ablato.lsp.analysis import Analysis
 from ablato.lsp.documents import Document
 from ablato.lsp.session import Session
-from ablato.present import hover
+from ablato.present import hover, rules
+from ablato.prompt.compliance import Compliances
 from ablato.prompt.settings.assistance import help_at
 from ablato.text.lines import LineIndex
 
@@ -25,7 +26,7 @@ async def hover_over(
     text = analysis.prompt.text
     positions = session.server.positions(text)
     offset = positions.offset(params.position)
-    found = hover_at(analysis, offset)
+    found = hover_at(analysis, offset, document.logged)
     if not found and (setting := help_at(text, offset, is_settings=document.is_settings)):
         found = Hover(setting.start, setting.end, hover.setting(setting))
     if not found:
@@ -34,7 +35,7 @@ async def hover_over(
     return types.Hover(contents=contents, range=positions.range(found.start, found.end))
 
 
-def hover_at(analysis: Analysis, offset: int) -> Hover | None:
+def hover_at(analysis: Analysis, offset: int, logged: Compliances) -> Hover | None:
     prompt = analysis.prompt
     position = prompt.segment_at(offset)
     if position is None:
@@ -50,4 +51,5 @@ def hover_at(analysis: Analysis, offset: int) -> Hover | None:
         )
     else:
         text = hover.unmeasured(segment, lines.line(segment.start), lines.line(segment.end))
-    return Hover(segment.start, segment.end, text)
+    breaches = (rules.breaches(rule, logged, analysis.file_uris) for rule in segment.rules)
+    return Hover(segment.start, segment.end, "\n\n".join((text, *filter(None, breaches))))

@@ -48,6 +48,12 @@ def read_conversation(entries: object) -> list[Message]:
     return [message for turn in turns for message in _messages(turn, turn is turns[-1])]
 
 
+def system_text(entries: list[Any], apart: object) -> str:
+    """The system messages of a readable conversation, and the one that its log keeps apart."""
+    turns = (turn.text for turn in map(_turn, entries) if turn.role == "system")
+    return "\n".join(filter(None, (_text(apart), *turns)))
+
+
 def _messages(turn: _Turn, is_last: bool) -> Iterator[Message]:
     ids = [x for x in turn.calls if x in turn.results or (is_last and not turn.results)]
     if ids or turn.text.strip():

@@ -18,6 +18,8 @@ class Exchange(NamedTuple):
     tools: object = None
     awaits_reply: bool = False
     """The request was logged without its reply."""
+    system: object = None
+    """The system prompt, where it is not among the messages."""
 
 
 def is_transcript_event(record: dict[str, Any]) -> bool:
@@ -29,7 +31,9 @@ def exchanges_in(record: dict[str, Any]) -> list[Exchange] | None:
     match record:
         case {"messages": list()} | {"body": {"messages": list()}}:
             body = record if "messages" in record else record["body"]
-            return [Exchange(body["messages"], body.get("tools"), "body" in record)]
+            return [
+                Exchange(body["messages"], body.get("tools"), "body" in record, body.get("system"))
+            ]
         case {"resourceSpans": list(inner)} | {"scopeSpans": list(inner)} | {"spans": list(inner)}:
             return [found for part in inner for found in exchanges_in(as_mapping(part)) or ()]
         case {"attributes": dict() | list()} | {"gen_ai.input.messages": _}:
@@ -67,7 +71,9 @@ def _span(attributes: Any) -> list[Exchange]:
         attributes = {x.get("key"): _value(x.get("value")) for x in map(as_mapping, attributes)}
     if given := attributes.get("gen_ai.input.messages"):
         found = _exchange(given, attributes.get("gen_ai.output.messages"))
-        return [found._replace(tools=_decoded(attributes.get("gen_ai.tool.definitions")))]
+        tools = _decoded(attributes.get("gen_ai.tool.definitions"))
+        system = _decoded(attributes.get("gen_ai.system_instructions"))
+        return [found._replace(tools=tools, system=system)]
     return []
 
 
@@ -85,7 +91,8 @@ def _exchange(given: object, reply: object) -> Exchange:
     asked, answered = _listed(given, "user"), _listed(reply, "assistant")
     if answered[: len(asked)] == asked:
         asked = []  # An agent's output repeats its input.
-    return Exchange([*asked, *answered], as_mapping(_decoded(given)).get("tools"), not answered)
+    request = as_mapping(_decoded(given))
+    return Exchange([*asked, *answered], request.get("tools"), not answered, request.get("system"))
 
 
 def _listed(value: object, role: str) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import heapq
+import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -9,9 +10,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ablato.chat import Message, Tool
+from ablato.chat import Message, Reply, Tool
 from ablato.errors import InputError
-from ablato.prompt.scenarios.conversations import UnusableError, read_conversation
+from ablato.prompt.scenarios.conversations import UnusableError, read_conversation, system_text
 from ablato.prompt.scenarios.log_shapes import (
     SHAPES,
     Exchange,
@@ -95,6 +96,7 @@ class _Turn(NamedTuple):
     record: int
     position: int
     conversation: list[Message]
+    instructions: str
 
 
 class _Reader:
@@ -107,6 +109,7 @@ class _Reader:
     def add(self, number: int, exchange: Exchange) -> None:
         try:
             conversation = read_conversation(exchange.messages)
+            instructions = sys.intern(system_text(exchange.messages, exchange.system))
         except UnusableError as error:
             self.skipped[str(error)].append(number)
             return
@@ -126,7 +129,8 @@ class _Reader:
             if is_turn and key not in self.seen:
                 self.seen.add(key)
                 keep = heapq.heappush if len(self.kept) < MOST_TURNS else heapq.heappushpop
-                keep(self.kept, _Turn(key, len(self.seen), number, position, conversation))
+                turn = _Turn(key, len(self.seen), number, position, conversation, instructions)
+                keep(self.kept, turn)
 
 
 def _scenario(name: str, turn: _Turn) -> Scenario:
@@ -135,11 +139,13 @@ def _scenario(name: str, turn: _Turn) -> Scenario:
     replies = [x for x in turn.conversation[turn.position :] if x.role == "assistant"]
     calls = (call.name for reply in replies[:_TURNS_AHEAD] for call in reply.tool_calls)
     number = 1 + sum(message.role == "assistant" for message in history)
+    said = _without_keys(replies[0]) if replies else None
+    reply = Reply(said.text, tool_calls=said.tool_calls) if said else None
     return Scenario(
         f"{name}:{turn.record} turn {number}",
         last.text if last.role == "user" else None,
         history=tuple(history if last.role == "user" else (*history, last)),
-        logged=LoggedTurn(turn.key, masked(replies[0].content) if replies else "", tuple(calls)),
+        logged=LoggedTurn(turn.key, reply, tuple(calls), turn.instructions, turn.record),
     )
 
 

@@ -7,17 +7,17 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from ablato.prompt.segments.context import with_context
+from ablato.prompt.segments.context import statements_of, with_context
 from ablato.prompt.segments.keeping import with_kept
 from ablato.prompt.segments.lead_ins import with_lists
 from ablato.prompt.segments.masking import SENTENCE_END, mask
 from ablato.prompt.segments.splitting import Heading, Piece, split
 from ablato.prompt.templates.template import Tag
 from ablato.prompt.types import Granularity, Layout, Section, Segment, Settings
-from ablato.rules import Rule, extract_rules
+from ablato.rules import Rule
+from ablato.rules.reading.places import Reading, read_rules
 from ablato.text.lines import ends_line, line_ending, skip_back, starts_line, with_unix_endings
 
-_EXAMPLES_TITLE = re.compile(r"(?:\w+[ _-])?ex[ae]mples?(?:[ _-]\w+)?\W*", re.IGNORECASE)
 _MARKUP = re.compile(r"</?[\w-]+>|^\s*(?:```|~~~).*", re.MULTILINE)
 _LABEL = re.compile(r"\W*+(?:[\w'’-]++[ \xa0]*+){1,4}[*_]*:\W*+")
 _NO_WORDS = re.compile(r"\W*")
@@ -33,20 +33,28 @@ def find_segments(
     template = _Template(text, tags)
     newline = line_ending(text)
 
-    examples = {i for i, section in enumerate(sections) if _EXAMPLES_TITLE.fullmatch(section.title)}
+    placed = list(_with_sections(_removable(text, pieces, template), sections))
     segments = [
         Segment(
             text[piece.start : piece.end],
             piece.start,
             piece.end,
-            () if section in examples else _rules(text, piece, template, settings),
             conditional=template.enclosing_block(piece.start) is not None,
             section=section,
             layout=_layout(text, piece, newline),
         )
-        for piece, section in _with_sections(_removable(text, pieces, template), sections)
+        for piece, section in placed
     ]
-    segments = with_lists(text, _coarsened(text, segments, settings.granularity))
+    segments = with_lists(text, segments)
+    # A turn of the model's is an example of a reply.
+    quoted = [piece.verbatim or template.role(piece.start) == "assistant" for piece, _ in placed]
+    readings = read_rules(list(statements_of(text, segments, sections, quoted)))
+    segments = [
+        _with_rules(text, segment, reading, template, settings)
+        for segment, reading in zip(segments, readings, strict=True)
+    ]
+    if settings.granularity != "sentence" and segments:
+        segments = with_lists(text, _coarsened(text, segments, settings.granularity))
     return tuple(with_kept(with_context(text, segments), settings.keep)), sections
 
 
@@ -69,7 +77,7 @@ class _Template:
             self._blocks.append(opened[-1][1] + opened[-1][0] if opened else None)
             self._roles.append(tag.role or self._roles[-1])
 
-    def inside(self, piece: Piece) -> list[Tag]:
+    def inside(self, piece: Piece | Segment) -> list[Tag]:
         first, last = bisect_left(self._starts, piece.start), bisect_left(self._starts, piece.end)
         return (
             [tag for tag in self._tags[first:last] if tag.end > tag.start] if first < last else []
@@ -116,23 +124,22 @@ def _is_balanced(tags: list[Tag]) -> bool:
     return depth == 0
 
 
-def _rules(text: str, piece: Piece, template: _Template, settings: Settings) -> tuple[Rule, ...]:
-    if piece.verbatim:
-        return ()
-    stated = extract_rules(text[piece.start : piece.end], text[slice(*piece.lead_in)])
-    # A turn of the model's is an example of a reply.
-    if not stated or template.role(piece.start) == "assistant":
-        return ()
-    tags = template.inside(piece)
+def _with_rules(
+    text: str, segment: Segment, reading: Reading, template: _Template, settings: Settings
+) -> Segment:
+    if not reading.rules and not reading.breaks:
+        return segment
+    tags = template.inside(segment)
     inline = (text[tag.start : tag.end] for tag in tags if tag.kind == "open")
-    block = template.enclosing_block(piece.start) or next(inline, None)
-    return tuple(
-        Rule(rule.kind, rule.value, rule.source, rule.condition or block, piece.start, piece.end)
-        for rule in stated
+    block = template.enclosing_block(segment.start) or next(inline, None)
+    rules = tuple(
+        replace(rule, condition=rule.condition or block, start=segment.start, end=segment.end)
+        for rule in reading.rules
         # A value with a tag in it differs from one scenario to the next.
         if not any(text[tag.start : tag.end] in str(rule.value) for tag in tags)
         and not _is_ignored(rule, settings)
     )
+    return replace(segment, rules=rules, breaks=() if block else reading.breaks)
 
 
 def _is_ignored(rule: Rule, settings: Settings) -> bool:
@@ -196,8 +203,6 @@ def _with_sections(
 
 def _coarsened(text: str, segments: list[Segment], granularity: Granularity) -> list[Segment]:
     """Joins neighbours that only white space parts, so that no tag or heading is swallowed."""
-    if granularity == "sentence" or not segments:
-        return segments
     groups = [[segments[0]]]
     for previous, segment in pairwise(segments):
         gap = with_unix_endings(text[previous.end : segment.start - segment.layout.bullet_width])
@@ -211,6 +216,7 @@ def _coarsened(text: str, segments: list[Segment], granularity: Granularity) -> 
             text=text[group[0].start : group[-1].end],
             end=group[-1].end,
             rules=tuple(rule for segment in group for rule in segment.rules),
+            breaks=tuple(rule for segment in group for rule in segment.breaks),
             layout=_layout(
                 text, Piece(group[0].start, group[-1].end, group[0].layout.bullet_width), newline
             ),

@@ -1,12 +1,13 @@
 """What stands above a segment and may narrow it to some inputs, such as "For refunds:"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ablato.prompt.segments.leaning import leans
-from ablato.prompt.types import Segment
-from ablato.rules.grammar.bans import conditions_in
+from ablato.prompt.types import Section, Segment
+from ablato.rules.reading.orders import conditions_in
+from ablato.rules.reading.places import Statement
 from ablato.text.lines import has_blank_line, starts_line
 
 _LABEL = re.compile(r".*:[*_]*|\*\*[^*]+\*\*", re.DOTALL)
@@ -23,6 +24,28 @@ def with_context(text: str, segments: list[Segment]) -> list[Segment]:
         replace(segment, context=context) if context else segment
         for segment, context in zip(segments, contexts, strict=True)
     ]
+
+
+def statements_of(
+    text: str, segments: list[Segment], sections: Sequence[Section], quoted: list[bool]
+) -> Iterator[Statement]:
+    """Each segment as the reader of rules takes it. One that is `quoted` says nothing."""
+    headings: list[tuple[str, ...]] = []
+    opened: list[Section] = []
+    for section in sections:
+        opened = [*(each for each in opened if each.end > section.start), section]
+        headings.append(tuple(each.title for each in opened))
+    end = 0
+    for segment, lead_ins, is_quoted in zip(
+        segments, lead_ins_of(text, segments), quoted, strict=True
+    ):
+        yield Statement(
+            "" if is_quoted else segment.text,
+            () if segment.section is None else headings[segment.section],
+            tuple(each.text for each in lead_ins),
+            not segment.layout.bullet_width and not has_blank_line(text, end, segment.start),
+        )
+        end = segment.end
 
 
 def lead_ins_of(text: str, segments: list[Segment]) -> Iterator[tuple[Segment, ...]]:

@@ -58,8 +58,6 @@ class Piece(NamedTuple):
     end: int
     bullet_width: int = 0
     verbatim: bool = False
-    lead_in: Span = (0, 0)
-    """The line, ending in a colon, that introduces this item's list."""
     has_children: bool = False
 
 
@@ -113,27 +111,22 @@ class _Splitter:
         self.shots = _shots(self.lines)
         self.pieces: list[Piece] = []
         self.headings: list[Heading] = []
-        self.lead_ins: list[tuple[int, Span]] = []
-        """By the indent of the item that gave each; -1 for prose."""
 
     def read(self, index: int) -> int:
         line = self.lines[index]
         if heading := _HEADING.match(line.text):
             title = (line.start + heading.end(), line.end)
             self.headings.append(Heading(len(heading[1]), line.start, title))
-            self.lead_ins = [(-1, self._lead_in(*title))]
             return index + 1
         if _RULER.fullmatch(line.text):
             return index + 1
         if level := self._underlining(index):
             self.headings.append(Heading(level, line.start, (line.start, line.end)))
-            self.lead_ins = []
             return index + 2
         if bullet_width := len(line.text) - len(line.body):
             return self._item(index, bullet_width)
         if after := self._example_end(index) or self.shots.get(index):
             self.pieces.append(Piece(line.start, self.lines[after - 1].end, verbatim=True))
-            self.lead_ins = []
             return after
         return self._prose(index)
 
@@ -151,24 +144,17 @@ class _Splitter:
             return self.lines[index]
         return None
 
-    def _lead_in(self, start: int, end: int) -> Span:
-        return (start, end) if self.masked[start:end].rstrip("*_").endswith(":") else (0, 0)
-
     def _item(self, index: int, bullet_width: int) -> int:
         first = self.lines[index]
         index, is_example = self._item_end(index)
         start, end = first.start + bullet_width, self.lines[index - 1].end
-        while self.lead_ins and self.lead_ins[-1][0] >= first.indent:
-            self.lead_ins.pop()
-        lead_in = self.lead_ins[-1][1] if self.lead_ins else (0, 0)
-        self.lead_ins.append((first.indent, self._lead_in(start, end)))
         has_children = index < len(self.lines) and self.lines[index].indent > first.indent
         body = self.masked[start:end]
         if BARRIER in body:
             self._sentences(start, end)
         else:
             verbatim = is_example or body.startswith(WHOLE) or bool(_EXAMPLE.match(body))
-            self.pieces.append(Piece(start, end, bullet_width, verbatim, lead_in, has_children))
+            self.pieces.append(Piece(start, end, bullet_width, verbatim, has_children))
         return index
 
     def _item_end(self, start: int) -> tuple[int, bool]:
@@ -199,8 +185,6 @@ class _Splitter:
                 break
             index += 1
         self._sentences(start, self.lines[index - 1].end)
-        last = self.pieces[-1] if self.pieces else Piece(0, 0)
-        self.lead_ins = [(-1, self._lead_in(last.start, last.end))]
         return index
 
     def _sentences(self, start: int, end: int) -> None:

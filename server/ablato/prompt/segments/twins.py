@@ -6,7 +6,7 @@ ban that no input tempted, so its words decide. In doubt, both stay.
 
 import re
 
-from ablato.rules.grammar.bans import conditions_in, is_ban
+from ablato.rules.reading.orders import conditions_in, is_ban
 from ablato.rules.text import fold, sentence_spans
 
 _JOINT = re.compile(r"[,;:] |\s[-–—]\s|[()—\n]|\s(?:and|but|so|then|et|mais|puis)\s", re.I)

@@ -10,8 +10,8 @@ from collections import Counter
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from ablato.rules.grammar.bans import AT_ALL_TIMES, ENCOURAGEMENT, NEGATION
 from ablato.rules.patterns import lazy
+from ablato.rules.reading.orders import AT_ALL_TIMES, ENCOURAGEMENT, NEGATION
 
 _SURE = 0.8
 """To call a specific line general is the worse error."""

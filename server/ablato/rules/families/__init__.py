@@ -1,1 +1,0 @@
-"""One module for each family of rules: its kinds, their checks and their wordings."""

@@ -1,1 +1,0 @@
-"""Reads a segment as directives. Knows English and French, and no kind of rule."""

@@ -1,0 +1,226 @@
+"""Keeps the rules that bind the whole reply, given where in the prompt each sentence stands.
+
+"Max 8 words" is a rule under "Style", and none under "Title". The less a sentence says of what it
+is about, the more its place has to.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property, lru_cache
+
+from ablato.rules.patterns import lazy
+from ablato.rules.reading import vocabulary as known
+from ablato.rules.reading.clauses import LONGEST_SENTENCE, Claim, Topic, claims_in
+from ablato.rules.reading.masking import mask
+from ablato.rules.reading.orders import BAN, IF, MUST, as_plain_orders, bans_what_follows, is_ban
+from ablato.rules.rule import Rule
+from ablato.rules.text import sentence_spans
+
+_OF_ANY_PART = ("no_", "not_", "language", "register", "lowercase", "uppercase", "max_amount")
+"""Kinds that hold for the reply if they hold for each of its parts."""
+_ALSO_OF_CODE = ("not_contains", "no_lists", "lowercase", "uppercase", "max_lines", "max_chars")
+_CODE_WORDS_IN_A_STYLE_GUIDE = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A sentence or a list item of a prompt, with what stands above it."""
+
+    text: str
+    headings: tuple[str, ...] = ()
+    """Outermost first."""
+    lead_ins: tuple[str, ...] = ()
+    """The lines that introduce its list or label its block, outermost first."""
+    runs_on: bool = False
+    """Whether it is in one paragraph with the statement before it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    rules: tuple[Rule, ...] = ()
+    breaks: tuple[Rule, ...] = ()
+    """The bans that no reply could keep while obeying the statement."""
+
+
+class _Scope(IntEnum):
+    """What a heading or a label says that the text under it is about."""
+
+    NO_ORDERS = 0
+    """Examples, choices and criteria."""
+    PART = 1
+    """One part of the reply, one step, or something else that the model makes."""
+    UNKNOWN = 2
+    REPLY = 3
+
+
+_NO_ORDERS = lazy(
+    r"\b(?:ex[ae]mples?|samples?|e\.g|options?|choose|pick|select|either|one of|may|might|criteria"
+    r"|rubric|checklist|scores?|bad|wrong|incorrect|patterns?|mistakes|pitfalls|choisi\w+|peu[xt])\b"
+    rf"|^(?:{known.READER}|[qa]|human|input)(?: \w+s\b.*| ?\(.*|$)"
+)
+_PART = lazy(
+    rf"\b(?:{known.PART}|{known.PRODUCT}|steps?|phase|stage|mode|part|task \d|étape|summary"
+    r"|résumé|\w+_\w+\(|updates)\b|^/\w"
+)
+_GENERAL_WORD = (
+    rf"{known.GLUE}|{known.STYLE}|{known.REPLY_VERB}|{known.PLAIN_VERB}|and|et|your|these|follow"
+    r"|here|do|how|general|key|core|main|hard|strict|basic|additional|notes|instructions?|system"
+    r"|guidelines?|requirements?|communication|responses|writing|voice|behaviou?r|personality"
+    r"|persona|role|identity|purpose|task|goal|user|prompt|réponses?|sortie|contraintes?|\d+"
+)
+_GENERAL = lazy(rf"(?:(?:{_GENERAL_WORD})(?![^\W_])[\W_]*+)++")
+_CASE = lazy(rf"(?:{IF})\b(?! (?:you )?(?:\w+ing|write|create|generate)\b)")
+_LABEL = lazy(r"^\W*+((?:[\w'&/#-]++ ?){1,5}?)[*_ ]*+(?::[*_]*+| [-–—]) ++(?=\S)")
+_ORDER = lazy(
+    rf"^(?:{known.REPLY_VERB}|{known.PLAIN_VERB}|{IF}|end|start|finish|close|sign|classify|always"
+    r"|sort|termine\w*|conclu\w+)\b \w|\b(?:limit|max\w*|emojis?|langue)\b"
+)
+_STEM = lazy(
+    rf"(?:never|{known.REPLY} (?:{MUST}|will))(?: (?:always|not|never|be|say|use|include|mention))*"
+    r"(?: (?:the|these|any of the) (?:following )?(?:words|phrases))?"
+)
+_BANNED_WORDS = lazy(r"\b(?:words|phrases|terms|mots|expressions)\b")
+_ASKS = lazy(
+    rf"^\W*+(?:\d+\W++)?(?:(?:then|next|finally|first|also|please|now),? )?(?:{known.TASK_VERB}"
+    rf"|output)\b(?! (?:{known.REPLY}|{known.THE_WORK}|it|sure|in|en|only)\b)"
+)
+_NAMES_A_PART = lazy(rf"\b(?:{known.PART}|{known.PRODUCT}|{IF})\b")
+_CODE = lazy(
+    r"\b(?:code|functions?|variables?|class(?:es)?|imports?|components?|methods?|modules?"
+    r"|typescript|javascript|python|naming|lint\w*|indent\w*)\b"
+)
+
+
+def read_rules(statements: Sequence[Statement]) -> Iterator[Reading]:
+    """What each statement of one prompt states."""
+    prompt, previous = _Prompt(statements), ""
+    titles = {statement.headings[:1] for statement in statements}
+    # A heading over the whole prompt is its name, and confines nothing.
+    is_named = len(titles) == 1 and all(map(_is_name, titles.pop()))
+    for statement in statements:
+        claims = []
+        previous = previous if statement.runs_on else ""
+        for sentence, found, scope in _placed_claims(statement, is_named):
+            claims += [claim for claim in found if prompt.binds(claim, scope, previous)]
+            previous = sentence
+        unique = {(x.rule.key, x.rule.condition, x.is_broken): x for x in claims}.values()
+        yield Reading(
+            tuple(claim.rule for claim in unique if not claim.is_broken),
+            tuple(claim.rule for claim in unique if claim.is_broken and not claim.rule.condition),
+        )
+
+
+class _Prompt:
+    def __init__(self, statements: Sequence[Statement]) -> None:
+        self._statements = statements
+
+    def binds(self, claim: Claim, scope: _Scope, previous: str) -> bool:
+        """`previous` is the sentence before it in the same paragraph."""
+        is_of_any_part = claim.rule.kind.startswith(_OF_ANY_PART)
+        if scope <= _Scope.PART:
+            return False
+        if claim.topic is Topic.REPLY:
+            return True
+        if claim.rule.kind in _ALSO_OF_CODE and self._is_about_code:
+            return False
+        if is_of_any_part and claim.topic is Topic.UNSAID:
+            return True
+        if scope is not _Scope.REPLY or claim.rule.condition:
+            return False
+        if claim.topic is Topic.TASK:
+            return self._tasks <= 1
+        if claim.rule.kind == "ends_with" and self._tasks <= 1:
+            return True
+        is_about_previous = _ASKS().match(previous) and self._tasks > 1
+        return not is_about_previous and not _NAMES_A_PART().search(previous)
+
+    @cached_property
+    def _tasks(self) -> int:
+        """How many things it asks for. With more than one, each is only a part of the reply."""
+        return sum(_tasks_in(statement.text) for statement in self._statements)
+
+    @cached_property
+    def _is_about_code(self) -> bool:
+        mentions = sum(_code_words_in(statement.text) for statement in self._statements)
+        return mentions >= _CODE_WORDS_IN_A_STYLE_GUIDE
+
+
+@lru_cache(maxsize=32768)
+def _placed_claims(
+    statement: Statement, is_named: bool
+) -> tuple[tuple[str, tuple[Claim, ...], _Scope], ...]:
+    """Each sentence, with what it claims and what its place is about."""
+    above = [_title(each) for each in (*statement.headings[is_named:], *statement.lead_ins)]
+    condition = next(filter(_CASE().match, reversed(above)), None)
+    placed = []
+    for index, sentence in enumerate(_sentences(statement.text)):
+        if (label := _LABEL().match(sentence)) and _is_heading(name := _title(label[1])):
+            above.append(name)
+            sentence = sentence[label.end() :]
+        claims = claims_in(_completed(sentence, above[-1]) if above and not index else sentence)
+        if condition:
+            claims = tuple(
+                replace(x, rule=replace(x.rule, condition=x.rule.condition or condition))
+                for x in claims
+            )
+        placed.append((sentence, claims, _scope(above) if claims else _Scope.UNKNOWN))
+    return tuple(placed)
+
+
+def _is_name(heading: str) -> bool:
+    return _scope_of(heading) is _Scope.UNKNOWN and not _CASE().match(heading)
+
+
+def _is_heading(label: str) -> bool:
+    """False where the words before a colon are part of the order, as in "Word limit: 50"."""
+    return _scope_of(label) is not _Scope.REPLY and not (is_ban(label) or _ORDER().search(label))
+
+
+def _sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+@lru_cache(maxsize=4096)
+def _title(line: str) -> str:
+    masked = mask((_sentences(line[-LONGEST_SENTENCE:]) or [""])[-1])
+    return masked.restore(masked.text)
+
+
+def _completed(item: str, lead_in: str) -> str:
+    """The item as a whole sentence: under "Never:", "use emoji" is "never use emoji"."""
+    if re.match(BAN, as_plain_orders(mask(item).text)):
+        return item
+    if _STEM().fullmatch(stem := as_plain_orders(f"{lead_in} ").strip()):
+        return f"{stem} {item}"
+    if bans_what_follows(lead_in):
+        return f"never use the words {item}" if _BANNED_WORDS().search(lead_in) else f"never {item}"
+    return "" if is_ban(lead_in) and len(item.split()) <= 4 else item
+
+
+def _scope(titles: list[str]) -> _Scope:
+    """The innermost title decides, unless an outer one confines it."""
+    scopes = [_scope_of(title) for title in titles] or [_Scope.REPLY]
+    return min(scopes) if min(scopes) <= _Scope.PART else scopes[-1]
+
+
+@lru_cache(maxsize=4096)
+def _scope_of(title: str) -> _Scope:
+    if _GENERAL().fullmatch(title) or _STEM().fullmatch(title) or bans_what_follows(title):
+        return _Scope.REPLY
+    if _CASE().match(title):
+        return _Scope.UNKNOWN
+    if _NO_ORDERS().search(title):
+        return _Scope.NO_ORDERS
+    return _Scope.PART if _PART().search(title.replace("_", " ")) else _Scope.UNKNOWN
+
+
+@lru_cache(maxsize=32768)
+def _tasks_in(text: str) -> int:
+    return sum(bool(_ASKS().match(sentence)) for sentence in _sentences(text))
+
+
+@lru_cache(maxsize=32768)
+def _code_words_in(text: str) -> int:
+    return len(_CODE().findall(text))
