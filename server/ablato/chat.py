@@ -107,10 +107,6 @@ class Reply:
     """The model as the server names it, which may be more exact than the name asked for."""
 
     @property
-    def content(self) -> str:
-        return Message("assistant", self.text, self.tool_calls).content
-
-    @property
     def is_usable(self) -> bool:
         """An empty reply that ran out of tokens says nothing about the prompt."""
         return bool(self.text.strip() or self.tool_calls) or not self.truncated

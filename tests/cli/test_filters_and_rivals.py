@@ -4,7 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.provider import Fault
-from tests.support.runs import ablato, ablato_json
+from tests.support.runs import ablato, ablato_json, ablato_process
 
 FILTER = Fault(400, body=json.dumps({"error": {"code": "content_filter", "message": "No."}}))
 
@@ -29,6 +29,10 @@ def test_a_prompt_that_is_always_filtered_gets_no_verdict(shop_prompt, provider)
 def test_the_same_run_in_two_terminals_is_paid_once(shop_prompt, provider):
     provider.delay = 0.05
     with ThreadPoolExecutor() as pool:
-        runs = list(pool.map(lambda _: ablato_json("run", shop_prompt, "--yes"), range(2)))
+        runs = list(
+            pool.map(
+                lambda _: ablato_json("run", shop_prompt, "--yes", run=ablato_process), range(2)
+            )
+        )
     assert sorted(run["calls"]["made"] for run in runs) == [0, len(provider.requests)]
     assert runs[0]["segments"] == runs[1]["segments"]

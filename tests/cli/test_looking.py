@@ -50,5 +50,5 @@ def test_github_annotations_are_escaped(tmp_path):
     text = 'Start your reply with "100% yes".\nStart your reply with "No".\n'
     (tmp_path / "a,b.prompt").write_text(text)
     (line,) = ablato("check", ".", "--format", "github", cwd=tmp_path).stdout.splitlines()
-    assert line.startswith("::error file=a%2Cb.prompt,line=2,col=1,title=contradiction::")
+    assert line.startswith("::warning file=a%2Cb.prompt,line=2,col=1,title=contradiction::")
     assert "100%25 yes" in line

@@ -97,7 +97,7 @@ def ablato_process(*arguments, stdin="", cwd=None, **environment):
     )
 
 
-def ablato_json(*arguments, **options):
-    done = ablato(*arguments, "--format", "json", **options)
+def ablato_json(*arguments, run=ablato, **options):
+    done = run(*arguments, "--format", "json", **options)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)

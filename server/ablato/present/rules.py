@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from ablato.present import markdown
 from ablato.present.verdicts import shorten
-from ablato.prompt import Scenario
 from ablato.prompt.compliance import Compliances
+from ablato.prompt.types import LoggedReply
 from ablato.rules import Rule
+from ablato.text.secrets import masked
 
 _MOST_EXAMPLES = 2
 _EXAMPLE_WIDTH = 90
@@ -44,11 +45,9 @@ def breaches(rule: Rule, logged: Compliances, log_uris: Mapping[str, str]) -> st
     return "\n".join((f"{markdown.code(rule.label)} is {record_of(rule, logged)}:\n", *examples))
 
 
-def _example(turn: Scenario, log_uris: Mapping[str, str]) -> str:
-    assert turn.logged
-    name = markdown.escaped(turn.name)
-    if uri := log_uris.get(turn.name.rpartition(":")[0]):
-        line = f"#L{turn.logged.record}" * (not uri.lower().endswith(".json"))
+def _example(logged: LoggedReply, log_uris: Mapping[str, str]) -> str:
+    name = markdown.escaped(f"{logged.log}:{logged.record} turn {logged.turn}")
+    if uri := log_uris.get(logged.log):
+        line = f"#L{logged.record}" * (not uri.lower().endswith(".json"))
         name = f"[{name}](<{uri}{line}>)"
-    reply = turn.logged.reply.text if turn.logged.reply else ""
-    return f"- {name}: “{markdown.escaped(shorten(reply, _EXAMPLE_WIDTH))}”"
+    return f"- {name}: “{markdown.escaped(shorten(masked(logged.reply.text), _EXAMPLE_WIDTH))}”"

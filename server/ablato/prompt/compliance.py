@@ -1,14 +1,16 @@
 """How often the replies in a log broke each rule. No model is called."""
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ablato.chat import Reply
 from ablato.prompt.passages import wordings
-from ablato.prompt.types import Prompt, Scenario
+from ablato.prompt.segments.building import find_segments
+from ablato.prompt.types import LoggedReply, Prompt, Segment, Settings
 from ablato.rules import Rule
+from ablato.rules.reading.orders import conditions_in
 from ablato.rules.text import fold
 
 _BLANK = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\$?\{[^{}]*\}")
@@ -18,7 +20,7 @@ _BLANK = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\$?\{[^{}]*\}")
 class Compliance:
     checked: int
     """How many logged replies the rule applied to."""
-    broken_in: tuple[Scenario, ...]
+    broken_in: tuple[LoggedReply, ...]
 
 
 Compliances = Mapping[Hashable, Compliance]
@@ -27,38 +29,49 @@ Compliances = Mapping[Hashable, Compliance]
 
 def logged_compliance(prompt: Prompt) -> Compliances:
     """Leaves out rules under a condition, since a reply does not show whether it held."""
-    turns = [turn for turn in prompt.settings.scenarios if turn.logged and turn.logged.reply]
-    if not turns:
+    replies = prompt.settings.logged_replies
+    if not replies:
         return {}
-    lines: dict[Hashable, tuple[Rule, list[str]]] = {}
+    has_prompts = any(logged.instructions for logged in replies)
+    stating: dict[Hashable, tuple[Rule, list[str]]] = {}
     for segment, wording in zip(prompt.segments, wordings(prompt), strict=True):
-        for rule in segment.rules:
-            if not rule.condition:
-                lines.setdefault(rule.key, (rule, []))[1].append(wording)
-    # A declared rule stands in no line, so it holds for every turn.
-    lines |= {rule.key: (rule, [""]) for rule in prompt.settings.rules}
-    found = {key: _compliance(rule, stating, turns) for key, (rule, stating) in lines.items()}
+        for rule in (rule for rule in segment.rules if not rule.condition):
+            stating.setdefault(rule.key, (rule, []))[1].extend([wording] * has_prompts)
+    stating |= {rule.key: (rule, []) for rule in prompt.settings.rules}
+    found = {key: _compliance(rule, lines, replies) for key, (rule, lines) in stating.items()}
     return {key: compliance for key, compliance in found.items() if compliance.checked}
 
 
-def _compliance(rule: Rule, stating: list[str], turns: list[Scenario]) -> Compliance:
+def _compliance(rule: Rule, lines: list[str], replies: Sequence[LoggedReply]) -> Compliance:
+    """Over the replies whose prompt had one of the `lines`. With no lines, over all."""
     rule = replace(rule, start=0, end=0)
     outcomes = [
-        (turn, _observe(rule, turn.logged.reply))
-        for turn in turns
-        if turn.logged and any(_was_sent(line, turn.logged.instructions) for line in stating)
+        (logged, _observe(rule, logged.reply))
+        for logged in replies
+        if not lines or any(_was_sent(line, logged.instructions) for line in lines)
     ]
     checked = sum(passed is not None for _, passed in outcomes)
-    return Compliance(checked, tuple(turn for turn, passed in outcomes if passed is False))
+    return Compliance(checked, tuple(logged for logged, passed in outcomes if passed is False))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _was_sent(line: str, instructions: str) -> bool:
-    """True also where the log holds no prompt to look in."""
-    return not instructions or all(fold(x) in _folded(instructions) for x in _BLANK.split(line))
+    """As whole sentences, under no condition, and with any value in place of a variable."""
+    pattern = "[^.,]{0,80}".join(map(re.escape, _BLANK.split(fold(line))))
+    return bool(
+        re.search(rf"(?:^|(?<=[.!?:] )){pattern}(?: |$)", _unconditional(instructions), re.M)
+    )
 
 
-_folded = lru_cache(maxsize=256)(fold)
+@lru_cache(maxsize=64)
+def _unconditional(instructions: str) -> str:
+    """A line for each segment that holds for every input."""
+    segments, _ = find_segments(instructions, 0, (), Settings())
+    return "\n".join(fold(x.text) for x in segments if not _is_under_a_condition(x))
+
+
+def _is_under_a_condition(segment: Segment) -> bool:
+    return any(conditions_in(x) for x in segment.context if x.rstrip("*_").endswith(":"))
 
 
 @lru_cache(maxsize=65536)  # The editor asks again after each pause in typing.

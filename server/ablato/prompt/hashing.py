@@ -14,7 +14,15 @@ from ablato.prompt.types import Prompt, Scenario, Settings
 from ablato.rules import Rule
 from ablato.text.lines import BOM, with_unix_endings
 
-_UNMEASURED = ("ignore_checks", "declared", "keep", "drafts", "columns", "own_temperature")
+_UNMEASURED = (
+    "ignore_checks",
+    "declared",
+    "keep",
+    "drafts",
+    "columns",
+    "own_temperature",
+    "logged_replies",
+)
 _FIELDS_IN_THE_FIRST_RELEASE = {Settings: 12, Scenario: 5, Message: 2, Tool: 3}
 
 

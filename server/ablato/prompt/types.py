@@ -65,13 +65,22 @@ class LoggedTurn:
 
     key: int
     """A hash of the conversation up to here."""
-    reply: Reply | None
+    reply: str
     next_tools: tuple[str, ...]
     """Those called in this turn or the next."""
-    instructions: str
-    """The system prompt that the log gives, if any."""
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedReply:
+    """What the app once answered. Unlike a scenario, a question that came twice has two."""
+
+    log: str
     record: int
     """Its number in the log, which in JSONL is its line."""
+    turn: int
+    reply: Reply
+    instructions: str
+    """The system prompt that the log gives, if any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +130,7 @@ class Settings:
     """The variables that stand for the earlier turns."""
     answer: str | None = None
     """The part of a reply that `expected` is held against: a pattern, or a JSON path."""
+    logged_replies: tuple[LoggedReply, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -134,7 +134,7 @@ def _input(scenario: Scenario) -> Input:
         scenario.latest_input,
         scenario.rules,
         scenario.expected,
-        logged.reply.content if logged and logged.reply else "",
+        logged.reply if logged else "",
         logged.next_tools if logged else (),
         scenario.name.startswith(MODEL_WRITTEN),
     )

@@ -16,7 +16,7 @@ def save(editor, uri):
 async def test_a_contradiction_leads_to_the_other_rule(editor):
     uri = await editor.open("Answer in French.\nAnswer in English.\n")
     (found,) = await editor.diagnostics(uri)
-    assert (found.code, found.severity, found.range.start.line) == ("contradiction", 1, 1)
+    assert (found.code, found.severity, found.range.start.line) == ("contradiction", 2, 1)
     assert [each.location.range.start.line for each in found.related_information] == [0]
 
 

@@ -21,13 +21,15 @@ def write_log(folder):
         messages = [{"role": role, "content": text} for role, text in said if text]
         return json.dumps({"messages": [*messages, {"role": "assistant", **reply}]})
 
-    current = "Be kind.\nAnswer in at most\n4 words."
+    current = "Be kind.\nAnswer in at most 4 words."
     call = {"id": "a", "function": {"name": "find", "arguments": "{}"}}
     rows = [
         turn(1, current, content="Yes."),
         turn(2, current, content="We open [at](http://x) nine each day."),
         turn(3, "Be kind.", content="An older prompt had no limit at all."),
-        turn(4, "", content="No."),
+        turn(4, "", content="This record does not say what its prompt was."),
+        turn(7, "If angry:\nAnswer in at most 4 words.", content="That was for another case."),
+        turn(1, current, content="Yes."),
         turn(5, current, content=None, tool_calls=[call]),
         turn(6, current, content="Maybe."),
     ]

@@ -75,7 +75,7 @@ async def test_a_stopped_run_picks_its_batch_up(run, provider, stop):
     _, said = await process.communicate()
     assert (b"batch goes on" in said) == (stop == signal.SIGINT)
     provider.is_held = False
-    result = ablato_json(*arguments)
+    result = await asyncio.to_thread(ablato_json, *arguments)
     keys = [key for batch in provider.submitted for key in batch]
     assert len(keys) == len(set(keys)) == 2 * 4 + 4
     assert result["calls"]["cached"] == sizes(provider)[0]

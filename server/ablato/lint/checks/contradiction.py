@@ -145,6 +145,9 @@ def _rivals(rules: _ByKind) -> _Clashes:
     for kind, opposite in _OPPOSITES:
         for first in rules[kind][:1]:
             yield from ((first, rule) for rule in rules[opposite] if rule.value)
+    for first in rules["json"][:1]:
+        edges = (*rules["starts_with"], *rules["ends_with"])
+        yield from ((first, rule) for rule in edges if not set(rule.value) & set('{}[]`"'))
     for kind, agree in _AGREE.items():
         for first in rules[kind][:1]:
             yield from (

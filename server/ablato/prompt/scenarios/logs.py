@@ -22,7 +22,7 @@ from ablato.prompt.scenarios.log_shapes import (
 )
 from ablato.prompt.scenarios.reading import is_written_scenario
 from ablato.prompt.settings.tools import logged_tools
-from ablato.prompt.types import LoggedTurn, Scenario
+from ablato.prompt.types import LoggedReply, LoggedTurn, Scenario
 from ablato.text.secrets import masked
 from ablato.text.yaml_document import as_mapping
 
@@ -40,9 +40,10 @@ Record = tuple[int, object]
 
 @dataclass(frozen=True)
 class Log:
-    scenarios: tuple[Scenario, ...]
-    tools: tuple[Tool, ...]
-    notes: tuple[str, ...]
+    scenarios: tuple[Scenario, ...] = ()
+    tools: tuple[Tool, ...] = ()
+    replies: tuple[LoggedReply, ...] = ()
+    notes: tuple[str, ...] = ()
     """What was skipped, or sampled."""
 
 
@@ -56,7 +57,7 @@ def is_log(records: Iterable[Record], variables: Collection[str]) -> bool:
 
 def read_log(name: str, records: Iterable[Record]) -> Log:
     """Raises InputError if nothing in it can be used."""
-    reader = _Reader()
+    reader = _Reader(name)
     events: dict[str, tuple[int, dict[str, Any]]] = {}
     for number, value in records:
         record = as_mapping(value)
@@ -86,7 +87,7 @@ def read_log(name: str, records: Iterable[Record]) -> Log:
         )
     turns = sorted(reader.kept, key=lambda turn: turn.order)
     scenarios = tuple(_scenario(name, turn) for turn in turns)
-    return Log(scenarios, tuple(reader.tools.values()), tuple(notes))
+    return Log(scenarios, tuple(reader.tools.values()), reader.replies.sample(), tuple(notes))
 
 
 class _Turn(NamedTuple):
@@ -96,11 +97,34 @@ class _Turn(NamedTuple):
     record: int
     position: int
     conversation: list[Message]
-    instructions: str
+
+
+class _Replies:
+    """A sample of the replies. A log of requests repeats each one in the history of the next."""
+
+    def __init__(self) -> None:
+        self._kept: list[tuple[bytes, int, LoggedReply]] = []
+        self._ended_records: dict[bytes, int] = {}
+        """For each reply seen at some point of a conversation, how many records it ended."""
+
+    def add(self, before: int, logged: LoggedReply, ends_record: bool) -> None:
+        said = f"{before} {logged.reply} {hash(logged.instructions)}".encode(errors="replace")
+        key = hashlib.blake2b(said, digest_size=8).digest()
+        ended = self._ended_records.get(key)
+        self._ended_records[key] = (ended or 0) + ends_record
+        if ended is None or (ended and ends_record):
+            lot = hashlib.blake2b(f"{logged.record} {before}".encode(), digest_size=8).digest()
+            keep = heapq.heappush if len(self._kept) < MOST_TURNS else heapq.heappushpop
+            keep(self._kept, (lot, id(logged), logged))
+
+    def sample(self) -> tuple[LoggedReply, ...]:
+        return tuple(sorted((x for *_, x in self._kept), key=lambda x: (x.record, x.turn)))
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.replies = _Replies()
         self.kept: list[_Turn] = []
         self.seen: set[int] = set()
         self.tools: dict[str, Tool] = {}
@@ -129,8 +153,12 @@ class _Reader:
             if is_turn and key not in self.seen:
                 self.seen.add(key)
                 keep = heapq.heappush if len(self.kept) < MOST_TURNS else heapq.heappushpop
-                turn = _Turn(key, len(self.seen), number, position, conversation, instructions)
-                keep(self.kept, turn)
+                keep(self.kept, _Turn(key, len(self.seen), number, position, conversation))
+            if is_turn and position < len(conversation):
+                said, turn = conversation[position], roles[:position].count("assistant") + 1
+                reply = Reply(said.text, tool_calls=said.tool_calls)
+                logged = LoggedReply(self._name, number, turn, reply, instructions)
+                self.replies.add(key, logged, "assistant" not in roles[position + 1 :])
 
 
 def _scenario(name: str, turn: _Turn) -> Scenario:
@@ -139,13 +167,11 @@ def _scenario(name: str, turn: _Turn) -> Scenario:
     replies = [x for x in turn.conversation[turn.position :] if x.role == "assistant"]
     calls = (call.name for reply in replies[:_TURNS_AHEAD] for call in reply.tool_calls)
     number = 1 + sum(message.role == "assistant" for message in history)
-    said = _without_keys(replies[0]) if replies else None
-    reply = Reply(said.text, tool_calls=said.tool_calls) if said else None
     return Scenario(
         f"{name}:{turn.record} turn {number}",
         last.text if last.role == "user" else None,
         history=tuple(history if last.role == "user" else (*history, last)),
-        logged=LoggedTurn(turn.key, reply, tuple(calls), turn.instructions, turn.record),
+        logged=LoggedTurn(turn.key, masked(replies[0].content) if replies else "", tuple(calls)),
     )
 
 

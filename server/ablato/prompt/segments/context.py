@@ -10,6 +10,7 @@ from ablato.rules.reading.orders import conditions_in
 from ablato.rules.reading.places import Statement
 from ablato.text.lines import has_blank_line, starts_line
 
+_DEEPEST = 8
 _LABEL = re.compile(r".*:[*_]*|\*\*[^*]+\*\*", re.DOTALL)
 
 
@@ -33,8 +34,10 @@ def statements_of(
     headings: list[tuple[str, ...]] = []
     opened: list[Section] = []
     for section in sections:
-        opened = [*(each for each in opened if each.end > section.start), section]
-        headings.append(tuple(each.title for each in opened))
+        while opened and opened[-1].end <= section.start:
+            opened.pop()
+        opened.append(section)
+        headings.append(tuple(each.title for each in opened[-_DEEPEST:]))
     end = 0
     for segment, lead_ins, is_quoted in zip(
         segments, lead_ins_of(text, segments), quoted, strict=True

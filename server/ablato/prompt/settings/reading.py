@@ -77,7 +77,7 @@ class SettingsReader:
     read_file: ReadFile | None
     read_value: ReadPartial | None = None
     _documents: list[Document] = field(default_factory=list)
-    _logged_tools: tuple[Tool, ...] = ()
+    _log: Log = field(default_factory=Log)
     _columns: Columns = ()
 
     @property
@@ -138,7 +138,8 @@ class SettingsReader:
             defaults=defaults,
             ignore_checks=tuple(code for code in data.get("ignore_checks", ()) if code),
             declared=declared_inputs(front),
-            tools=tools or self._logged_tools,
+            tools=tools or self._log.tools,
+            logged_replies=self._log.replies,
             drafts=data.get("drafts", True),
             columns=self._columns,
             sampling=replace(own_sampling(front), temperature=float(data.get("temperature", 0))),
@@ -238,7 +239,7 @@ class SettingsReader:
         if isinstance(source, Log):
             for note in source.notes:
                 document.report(document.span(path), note, "log", "warning")
-            self._logged_tools = source.tools
+            self._log = source
             return source.scenarios
         file, scenarios = scenarios_in_file(source, self.variables, self.required, self._columns)
         self._documents.append(file)

@@ -66,6 +66,7 @@ _TASK = lazy(
     rf"(?:(?:you|will|only|just) )*{_words(known.TASK_VERB, known.REPLY_VERB)}(?: me| us)?(.*)"
 )
 _HAS_OBJECT = lazy(rf"{_words(known.TASK_VERB)} (?!(?:only |uniquement )?(?:[ie]n |{_DEMAND}))")
+_PIECE = lazy(rf"{_words(known.TASK_VERB, 'output', 'return')} $")
 _ANY_TASK = lazy(rf"(?!keep|use|put)[a-z]+( (?:{known.READER}|this \w+|the \w+) in )")
 _COMMISSION = lazy(rf" (?:an?|une?) (?:(?!of |in |for |de )\S+ ){{0,4}}?{known.WORK}")
 _PART_OR_PRODUCT = lazy(_words(known.PART, known.PRODUCT))
@@ -96,7 +97,7 @@ _CHOOSES = lazy(
 _STATEMENT = lazy(
     rf"(?:the|les?|la) (?:\w+ )?(?:answer|reply|response|output|réponse|{known.WORK})"
     rf"(?!.*\b(?:{MUST}|will|only))|(?:this|here|there|below|above|voici) (?:is|are|un)"
-    r"|it (?:uses|includes|contains|has)"
+    r"|it (?:uses|includes|contains|has)|the json"
 )
 _FIRM_FRAGMENT = lazy(
     r"\b(?:only|max\w*|min\w*|most|least|under|than|or (?:less|fewer)|limit|tops|uniquement|moins"
@@ -136,6 +137,8 @@ def claims_in(sentence: str) -> tuple[Claim, ...]:
         condition, text = found.groups()
     elif found := _TRAILING_CONDITION().fullmatch(text):
         text, condition = found.groups()
+        if text.endswith((" but", " mais")):
+            return ()  # The condition belongs to the exception that follows.
     if _IF().search(text) or (condition and _ACTIVITY().match(condition)):
         return ()  # "When writing titles" names a part, not a case.
     claims = _Sentence(re.sub(rf"\b{BAN}", "never ", as_plain_orders(text)), masked).claims()
@@ -202,7 +205,9 @@ class _Sentence:
         for found in re.finditer(_DEMAND, clause.text):
             demand = self.demands[found[0]]
             if not clause.is_ban:
-                yield from _ordered(demand, found, topic, clause, later)
+                # In "10 bullets (16 words at most)", the second is the size of each.
+                if clause.joiner != "(" or not re.search(_DEMAND, self.clauses[index - 1].text):
+                    yield from _ordered(demand, found, topic, clause, later)
             elif _is_plain(clause.text, clause) and not _narrows_ban(later):
                 yield from (Claim(Rule(*each, "auto"), topic) for each in demand.banned)
 
@@ -212,9 +217,10 @@ def _ordered(
 ) -> Iterator[Claim]:
     """What an order claims of the demand that was `found` in it."""
     before, after = clause.text[: found.start()], clause.text[found.end() :]
-    if _is_plain(clause.text, clause):
-        yield from (Claim(Rule(*each, "auto"), topic, is_broken=True) for each in demand.broken)
-    elif not _is_plain(before, clause):
+    if _is_plain(before, clause):
+        if _is_plain(after, clause) or after.startswith(" with "):
+            yield from (Claim(Rule(*each, "auto"), topic, is_broken=True) for each in demand.broken)
+    else:
         if not _is_manner_of_task(before, demand):
             return
         topic = Topic.TASK
@@ -223,6 +229,10 @@ def _ordered(
             if not (kind.startswith(_MAY_GO_ON) and _ELABORATION().match(after)):
                 continue
             topic = topic if kind == "json" or topic is Topic.REPLY else Topic.TASK
+        if kind.startswith(("min_", "max_")) and _PIECE().match(before):
+            # "Give 3 bullets" may be all that is asked. "Give 3 bullets on rye" asks for a piece.
+            is_bare = not later and _is_plain(after, clause) and not demand.is_piece
+            topic = topic if is_bare else Topic.TASK
         is_whole = kind != "one_of" or _CHOOSES().match(before)
         if is_whole and not _is_outgrown(kind, clause, later):
             yield Claim(Rule(kind, value, "auto"), topic)

@@ -14,7 +14,14 @@ from ablato.rules.patterns import lazy
 from ablato.rules.reading import vocabulary as known
 from ablato.rules.reading.clauses import LONGEST_SENTENCE, Claim, Topic, claims_in
 from ablato.rules.reading.masking import mask
-from ablato.rules.reading.orders import BAN, IF, MUST, as_plain_orders, bans_what_follows, is_ban
+from ablato.rules.reading.orders import (
+    BAN,
+    IF,
+    MUST,
+    as_plain_orders,
+    bans_what_follows,
+    is_ban,
+)
 from ablato.rules.rule import Rule
 from ablato.rules.text import sentence_spans
 
@@ -22,6 +29,7 @@ _OF_ANY_PART = ("no_", "not_", "language", "register", "lowercase", "uppercase",
 """Kinds that hold for the reply if they hold for each of its parts."""
 _ALSO_OF_CODE = ("not_contains", "no_lists", "lowercase", "uppercase", "max_lines", "max_chars")
 _CODE_WORDS_IN_A_STYLE_GUIDE = 6
+_SENTENCES_IN_VIEW = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +76,7 @@ _GENERAL_WORD = (
     rf"{known.GLUE}|{known.STYLE}|{known.REPLY_VERB}|{known.PLAIN_VERB}|and|et|your|these|follow"
     r"|here|do|how|general|key|core|main|hard|strict|basic|additional|notes|instructions?|system"
     r"|guidelines?|requirements?|communication|responses|writing|voice|behaviou?r|personality"
-    r"|persona|role|identity|purpose|task|goal|user|prompt|réponses?|sortie|contraintes?|\d+"
+    r"|persona|principles|directives|restrictions|limitations|reminders?|context|overview|about|objectives?|mission|etiquette|conduct|interaction|conversation|chat|assistant|character|expected|brevity|conciseness|verbosity|be|strictly|adhere|below|obey|comportement|personnalité|rôle|générales?|role|identity|purpose|task|goal|user|prompt|réponses?|sortie|contraintes?|\d+"
 )
 _GENERAL = lazy(rf"(?:(?:{_GENERAL_WORD})(?![^\W_])[\W_]*+)++")
 _CASE = lazy(rf"(?:{IF})\b(?! (?:you )?(?:\w+ing|write|create|generate)\b)")
@@ -87,6 +95,12 @@ _ASKS = lazy(
     rf"|output)\b(?! (?:{known.REPLY}|{known.THE_WORK}|it|sure|in|en|only)\b)"
 )
 _NAMES_A_PART = lazy(rf"\b(?:{known.PART}|{known.PRODUCT}|{IF})\b")
+_SETS_THE_SCENE = lazy(
+    rf"^\W*(?:you|tu|vous|be|sois|act|use|keep|do not|don't|never|avoid|no|{known.REPLY_VERB})\b"
+    rf"|\b{known.REPLY}\b|\?$"
+)
+_OPENS_A_CASE = lazy(rf"^\W*(?:{IF}|after|once)\b", re.IGNORECASE | re.MULTILINE)
+_ALWAYS = lazy(r"\b(?:always|never|every|all|toujours|jamais|chaque)\b")
 _CODE = lazy(
     r"\b(?:code|functions?|variables?|class(?:es)?|imports?|components?|methods?|modules?"
     r"|typescript|javascript|python|naming|lint\w*|indent\w*)\b"
@@ -95,16 +109,16 @@ _CODE = lazy(
 
 def read_rules(statements: Sequence[Statement]) -> Iterator[Reading]:
     """What each statement of one prompt states."""
-    prompt, previous = _Prompt(statements), ""
+    prompt, before = _Prompt(statements), list[str]()
     titles = {statement.headings[:1] for statement in statements}
     # A heading over the whole prompt is its name, and confines nothing.
     is_named = len(titles) == 1 and all(map(_is_name, titles.pop()))
     for statement in statements:
         claims = []
-        previous = previous if statement.runs_on else ""
+        before = before if statement.runs_on else []
         for sentence, found, scope in _placed_claims(statement, is_named):
-            claims += [claim for claim in found if prompt.binds(claim, scope, previous)]
-            previous = sentence
+            claims += [claim for claim in found if prompt.binds(claim, scope, sentence, before)]
+            before = [*before[-_SENTENCES_IN_VIEW:], sentence]
         unique = {(x.rule.key, x.rule.condition, x.is_broken): x for x in claims}.values()
         yield Reading(
             tuple(claim.rule for claim in unique if not claim.is_broken),
@@ -116,25 +130,35 @@ class _Prompt:
     def __init__(self, statements: Sequence[Statement]) -> None:
         self._statements = statements
 
-    def binds(self, claim: Claim, scope: _Scope, previous: str) -> bool:
-        """`previous` is the sentence before it in the same paragraph."""
-        is_of_any_part = claim.rule.kind.startswith(_OF_ANY_PART)
+    def binds(self, claim: Claim, scope: _Scope, sentence: str, before: list[str]) -> bool:
+        """`before` are the last sentences before it in the same paragraph."""
+        earlier = "\n".join(before)
+        is_stressed = bool(_ALWAYS().search(sentence))
         if scope <= _Scope.PART:
             return False
+        if scope is _Scope.UNKNOWN:
+            # The title may name a case or a channel, as "Complaints" does.
+            return claim.topic is Topic.REPLY and is_stressed and not self._is_about_code
         if claim.topic is Topic.REPLY:
-            return True
+            is_new_case = _OPENS_A_CASE().search(earlier) and not claim.rule.condition
+            return is_stressed or not is_new_case
         if claim.rule.kind in _ALSO_OF_CODE and self._is_about_code:
             return False
-        if is_of_any_part and claim.topic is Topic.UNSAID:
+        if claim.rule.kind.startswith(_OF_ANY_PART) and claim.topic is Topic.UNSAID:
             return True
-        if scope is not _Scope.REPLY or claim.rule.condition:
+        if claim.rule.condition or _OPENS_A_CASE().search(earlier):
             return False
-        if claim.topic is Topic.TASK:
+        if claim.topic is Topic.TASK or claim.rule.kind in ("starts_with", "ends_with"):
+            return self._tasks <= 1 or (is_stressed and claim.topic is Topic.UNSAID)
+        return self._leaves_the_reply_in_view(before[-1]) if before else True
+
+    def _leaves_the_reply_in_view(self, sentence: str) -> bool:
+        """Whether a limit that follows it, such as "Keep it under 30 words", is on the reply."""
+        if _NAMES_A_PART().search(sentence):
+            return False
+        if _ASKS().match(sentence):
             return self._tasks <= 1
-        if claim.rule.kind == "ends_with" and self._tasks <= 1:
-            return True
-        is_about_previous = _ASKS().match(previous) and self._tasks > 1
-        return not is_about_previous and not _NAMES_A_PART().search(previous)
+        return bool(_SETS_THE_SCENE().search(sentence))
 
     @cached_property
     def _tasks(self) -> int:
@@ -170,7 +194,7 @@ def _placed_claims(
 
 
 def _is_name(heading: str) -> bool:
-    return _scope_of(heading) is _Scope.UNKNOWN and not _CASE().match(heading)
+    return _scope_of(heading) is _Scope.UNKNOWN
 
 
 def _is_heading(label: str) -> bool:
@@ -207,10 +231,14 @@ def _scope(titles: list[str]) -> _Scope:
 
 @lru_cache(maxsize=4096)
 def _scope_of(title: str) -> _Scope:
-    if _GENERAL().fullmatch(title) or _STEM().fullmatch(title) or bans_what_follows(title):
+    if (
+        _GENERAL().fullmatch(title.replace("_", " "))
+        or _STEM().fullmatch(title)
+        or bans_what_follows(title)
+    ):
         return _Scope.REPLY
     if _CASE().match(title):
-        return _Scope.UNKNOWN
+        return _Scope.REPLY  # It is the condition of the rules under it.
     if _NO_ORDERS().search(title):
         return _Scope.NO_ORDERS
     return _Scope.PART if _PART().search(title.replace("_", " ")) else _Scope.UNKNOWN

@@ -39,9 +39,15 @@ _SIMPLER = tuple(
         ),
         (r"^to make it \w+, |^for (?:an?|some) [\w ]{1,30}, (?=write an? )", ""),
         (r"^i want (?:the|your) (\w+) to ", r"your \1 must "),
+        # "Not in every reply" allows it in some.
+        (r"^(?:do not|don't|ne|n')\b.* (?:in|[àa]|dans) (?:every|each|chaque) .*", ""),
         # Other ways to say "only" and "never".
         (rf"^((?:in|dans|en) (?:{known.REPLY}|{NUMBER} \w+(?: or \w+)?)), (.*)", r"\2 \1"),
-        (r"^(?:(?:you )?then|that means) ", ""),
+        (r"^(?:(?:you )?then|that means|because of this,|therefore,?) ", ""),
+        (r"^(?:you|the|your|replies|responses|answers)\b[^,]{1,80}, so (?!that)", ""),
+        (r"^there is (?=an? (?:\w+ )?limit)", "keep "),
+        (rf" to (?:an? |the )?{known.READER}$", ""),
+        (r"\bfree of\b", "without"),
         (r"^(aucune? \w+) ne doit", r"\1"),
         (r"^n(?:e |')(\w+) qu(?:e |')", r"\1 "),
         (

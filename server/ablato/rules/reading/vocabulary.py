@@ -6,7 +6,8 @@ REPLY = (
     rf"{_ALL_OF}(?:(?:your|the|each|every|any|per|ta|tes|votre|vos|la|les|chaque|par) {_WHOLE}"
     r"(?:answers?|repl(?:y|ies)|responses?|outputs?|réponses?|sortie)"
     r"|answers(?! in)|replies(?! in)|responses|(?:une )?réponses?"
-    r"|(?:your|each|every|per|tes|vos|chaque) messages?)(?: finale| entière)?"
+    r"|(?:your|each|every|per|tes|vos|chaque) messages?|(?:each|every|per) turn)(?: finale"
+    r"| entière)?"
 )
 """Names the whole reply."""
 
@@ -28,7 +29,8 @@ THE_WORK = (
 
 PART = (
     r"titles?|head(?:lines?|ings?|ers?)|subject|fields?|captions?|taglines?|labels?|tags?|names?"
-    r"|descriptions?|intro|introduction|(?:sub)?sections?|columns?|slides?|cells?|each|per|items?"
+    r"|descriptions?|intro|introduction|(?:sub)?sections?|columns?|keys?|slides?|cells?|each|per"
+    r"|items?"
     r"|reason(?:s|ing)?|greetings?|titres?|champs?|chaque|chacune?"
 )
 """A piece of a reply, to which a limit may be confined."""
@@ -62,14 +64,15 @@ TASK_VERB = (
 )
 """Asks for something, which may be the whole reply or a part of it."""
 PLAIN_VERB = (
-    r"us(?:e|es|ed|ing)|employ|be|is|are|it's|keep|kept|stay|remain|stick|limit(?:ed)?|restrict|fit"
+    r"us(?:e|es|ed|ing)|employ|be|is|are|it's|keep|kept|stay|remain|stick|limit(?:ed)?|restrict"
+    r"|run|type|fit"
     r"|ha(?:ve|s)|contain(?:s|ing)?|includ(?:e|es|ed|ing)|consists?|format(?:ted)?|wrap(?:ped)?"
     r"|written|structured?|organi[sz]ed?|divided|split|ensure|make sure|respecte[rz]?|length"
     r"|language"
     r"|(?:utilis|employ|rest|gard|limit|structur|formul|comport|compt|formatt?)e[rzs]?|emploie"
     r"|(?:utilis|rédig|structur|limit|compos|organis|formul|divis)ée?s?|écrite?s?|sois|soyez|être"
     r"|est|soit|faire|fait|font|cont(?:enir|ient|ienne)|compren(?:dre|ant)|inclu(?:s|e|ez|re)|tenir"
-    r"|articuler|recourir|longueur|langue"
+    r"|articuler|limite(?:-toi|z-vous)|recourir|longueur|langue"
 )
 """Makes an order of a clause, and says nothing of what it is about."""
 BANNED_VERB = (
@@ -79,11 +82,13 @@ BANNED_VERB = (
 """Plain in a ban. In an order, "Add two sentences" asks for a part."""
 
 GLUE = (
-    r"an?|the|any|all|it|you|me|that|this|in|inside|within|into|with|as|of|to|on|at|from|for"
+    r"an?|the|any|all|it|them|you|yourself|me|that|this|in|inside|within|into|with|as|of|to|on|at"
+    r"|from|for"
     r"|throughout|must|should|shall|will|needs?|always|ever|only|just|strictly|entirely|solely"
     r"|exclusively|absolutely|completely|explicitly|simply|please|also|however|there|basically"
     r"|total"
-    r"|long|max|maximum|whatsoever|additionally|finally|moreover|fully|purely|sure|anywhere|etc"
+    r"|long|hard|strict|max|maximum|whatsoever|additionally|finally|moreover|fully|purely|sure"
+    r"|anywhere|etc"
     r"|form|kind|other|whole|entire|everything|final"
     r"|une?|le|la|les|l|d|de|du|des|s|se|en|dans|avec|par|à|au|sous|forme|tu|vous|que|qu|ce|tout"
     r"|toute|doit|doivent|devra|toujours|uniquement|seulement|exclusivement|strictement|également"
@@ -97,7 +102,8 @@ GLUE = (
 STYLE = (
     r"very|short|brief(?:ly)?|concise(?:ly)?|clear(?:ly)?|simple|friendly|polite(?:ly)?"
     r"|direct(?:ly)?"
-    r"|plain|warm|kind|positive|engaging|informative|accurate|fun|natural|professional|casual"
+    r"|plain|warm|kind|positive|thorough|detailed|engaging|informative|accurate|fun|natural"
+    r"|professional|casual"
     r"|formal|helpful|raw|valid|single|prose|text"
     r"|conversational|specified|following|exact|same|itself|courte?s?|brefs?"
     r"|brèves?|concise?s?|claire?s?|simples?|suivante?|brièvement|directement"

@@ -33,6 +33,8 @@ class Demand:
     """The rules that a ban on it states."""
     broken: Stated = ()
     """The bans that an order for it goes against."""
+    is_piece: bool = False
+    """Whether it names a piece of writing as well, as "a 25-word summary" does."""
 
 
 Read = Callable[[re.Match[str], Masked], Demand | None]
@@ -85,7 +87,9 @@ def _size(match: re.Match[str], _: Masked) -> Demand | None:
     if len(limits) > 1 and not match["low"] and limits[0][1] > _LARGEST_EXACT_SIZE:
         limits = ()
     is_sentence = match["piece"].lower() == "sentence"
-    return Demand(limits + (("min_sentences", 1), ("max_sentences", 1)) * is_sentence)
+    return Demand(
+        limits + (("min_sentences", 1), ("max_sentences", 1)) * is_sentence, is_piece=True
+    )
 
 
 def _named_limit(match: re.Match[str], _: Masked) -> Demand:
@@ -263,7 +267,7 @@ WORDINGS: tuple[tuple[str, Read], ...] = (
     (
         rf"(?:either )?(?P<options>{QUOTED}(?:,? {QUOTED})*+,? o[ru] {QUOTED}"
         r"|yes or no|true or false|oui ou non|vrai ou faux|\d(?:, \d){0,9} or \d$"
-        r"|(?<=as )\w+(?:, \w+){0,9},? or \w+$"
+        r"|(?<=as )\w+(?:, \w+){0,9},? or (?!not)\w+$"
         r"|(?-i:[A-Z_]{2,20}(?:, [A-Z_]{2,20}){0,9},? o[ru] [A-Z_]{2,20}(?! [A-Z])))",
         _options,
     ),
@@ -319,7 +323,7 @@ WORDINGS: tuple[tuple[str, Read], ...] = (
     ),
     (
         rf"(?:me )?(?P<name>(?:tuto|vouvo)(?:ie[sz]?|ye[rz]|yant|iement))(?:-l(?:es?|a))?"
-        rf"(?: toujours)?(?: (?:avec )?{READER})?"
+        rf"(?: toujours| \w+ment)?(?: (?:avec )?{READER})?"
         rf"(?: (?:(?:dans|de) (?:{REPLY}|{THE_WORK})|(?:pour|en) (?:t'|vous )adress).*)?",
         _register,
     ),
