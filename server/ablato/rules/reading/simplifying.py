@@ -66,12 +66,12 @@ _SIMPLER = tuple(
         (
             r"(^|[,;:(—–] ?| - |\b(?:and|but|so|et|to|always|please|must"
             r"|should) )(?:no\b(?! (?:more|longer|fewer|less|need)\b)"
-            r"|avoid\b(?! \w+ing\b)|(?:pas|jamais) d(?:e\b|')|aucune?\b) ?",
+            r"|avoid\b(?! [\w-]+ing\b)|(?:pas|jamais) d(?:e\b|')|aucune?\b) ?",
             r"\1do not use ",
         ),
         (
             r"(^|, |\b(?:and|et|que) )((?:the words \w+ and )?(?:(?!and |et |que "
-            r"|ne )[^ ,:]+ ){1,8}?)"
+            r"|ne |if |when |you )[^ ,:]+ ){1,8}?)"
             r"(?:(?:must|should|shall|will|can) ?(?:not|never)|(?:ca|should|must|does)n't"
             r"|ne (\w+) (?:pas|jamais)) ",
             r"\1never \2\3 ",
