@@ -7,7 +7,7 @@ import random
 import sys
 from pathlib import Path
 
-import ablato
+from ablato.prompt import parse
 from ablato.text.lines import LineIndex
 
 
@@ -16,7 +16,7 @@ def main(folder: Path, count: int) -> None:
     found: dict[tuple[str, str], str] = {}
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     for path in files:
-        prompt = ablato.parse(path.read_text("utf-8"), path.name)
+        prompt = parse(path.read_text("utf-8"), path.name)
         for segment in prompt.segments:
             place = f"{path}:{LineIndex(prompt.text).line(segment.start)}" if segment.rules else ""
             for rule in segment.rules:

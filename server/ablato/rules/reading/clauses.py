@@ -78,7 +78,8 @@ _MANNER = lazy(
     r"|valid|single|only) )*$"
 )
 _LONG_OBJECT = lazy(
-    r"\d|(?: \S+){6}|\b(?:bullets|sentences|points)\b| (?:to|for|that|which|written|pour|qui"
+    r"\d|(?: \S+){6}|\b(?:bullets|sentences|points|questions)\b| (?:to|for|that|which|written"
+    r"|pour|qui"
     r"|écrite?)\b"
 )
 _MAY_GO_ON = ("min_", "max_", "json", "language")
@@ -106,7 +107,8 @@ _FIRM_FRAGMENT = lazy(
     r"|int[éè]gr\w+|incorpor\w+|introdui\w+|recomm\w+|sugg\w+|offer|propos\w+|use|utilise\w*)\b"
 )
 _SETTING = lazy(
-    r"(?:in|on|at|for|to|under|during|after|before|once|while|where|otherwise|dans|sur|pour|après"
+    r"(?:in|on|at|for|to|since|under|during|after|before|once|while|where|otherwise|dans|sur|pour"
+    r"|après"
     r"|avant|sinon|\w{3,}ing)\b"
 )
 _PREPOSITION = lazy(r"\b(?:in|inside|within|for|on|to|from|at|around|dans|pour|sur)\b")
@@ -221,7 +223,8 @@ def _ordered(
         if _is_plain(after, clause) or after.startswith(" with "):
             yield from (Claim(Rule(*each, "auto"), topic, is_broken=True) for each in demand.broken)
     else:
-        if not _is_manner_of_task(before, demand):
+        # After "and", it is one of several things to do.
+        if clause.joiner or not _is_manner_of_task(before, demand):
             return
         topic = Topic.TASK
     for kind, value in demand.wanted:

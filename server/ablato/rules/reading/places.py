@@ -148,6 +148,8 @@ class _Prompt:
             return True
         if claim.rule.condition or _OPENS_A_CASE().search(earlier):
             return False
+        if claim.rule.kind == "starts_with" and claim.topic is Topic.UNSAID and not is_stressed:
+            return False  # 'Start with "Hello"' is mostly about the first reply alone.
         if claim.topic is Topic.TASK or claim.rule.kind in ("starts_with", "ends_with"):
             return self._tasks <= 1 or (is_stressed and claim.topic is Topic.UNSAID)
         return self._leaves_the_reply_in_view(before[-1]) if before else True

@@ -15,7 +15,7 @@ WORK = (
     r"(?:essay|article|poem|story|letter|e-?mail|(?:blog )?post|summary|report|review|speech|song"
     r"|lyrics|rap|haiku|limerick|sonnet|riddle|joke|rant|tweet|ad(?:vert(?:isement)?)?|pitch"
     r"|proposal|r[eé]sum[eé]|biography|dialog(?:ue)?|critique|itinerary|explanation|translation"
-    r"|slogan|guide|plan|outline|rubric|conversation|tale|advice|analysis|conclusion|evaluation"
+    r"|slogan|guide|plan|outline|rubric|tale|advice|analysis|conclusion|evaluation"
     r"|assessment|decision|verdict|results?|answer"
     r"|response|reply|message|essai|poème|histoire|récit|conte|courriel|discours|chanson|exposé"
     r"|rapport|lettre|texte|rédaction|narration|synthèse|analyse|réflexion|explication|création"
@@ -37,7 +37,8 @@ PART = (
 PRODUCT = (
     r"cod(?:e|ing)|commits?|comments?|docstrings?|variables?|functions?|methods?|files?|naming"
     r"|sql|css|scripts?|tests?|logs?|logging|documentation|docs|readme|changelog|branch(?:es)?|prs?"
-    r"|pull requests?|tools?|commands?|quer(?:y|ies)|images?|dall-?e|commentaires?|fichiers?"
+    r"|pull requests?|tools?|commands?|quer(?:y|ies)|images?|dall-?e|prompts?|commentaires?"
+    r"|fichiers?"
 )
 """Something else that the model makes, which has rules of its own."""
 

@@ -305,7 +305,7 @@ WORDINGS: tuple[tuple[str, Read], ...] = (
     ),
     (
         rf"(?:all (?:of )?(?:the )?letters (?:are|must be|should be) )?{_LETTERS}"
-        r"(?:lower[- ]?cased?|minuscules?)(?P<letters> letters?)?",
+        r"(?:lower[- ]?cased?|(?<!une )minuscules?)(?P<letters> letters?)?",
         lambda match, _: Demand(_LOWER, _UPPER if match["letters"] else ()),
     ),
     (
