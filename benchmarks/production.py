@@ -54,7 +54,7 @@ def figures(seed: int) -> dict[str, float]:
         assert run.cost and not run.incomplete, run.incomplete
         also = frozenset({"unused"})
         pruning = asyncio.run(prune_job(path, load_prompt(path), _UNCAPPED, also).run())
-        left = {line.effect for line in shop.lines if line.text in pruning.text}
+        left = {line.effect for line in shop.lines if line.text in pruning.texts[None]}
         found = {
             "Working lines found, of 28": _count(shop, run, True, NEEDED),
             "Working lines called ignored": _count(shop, run, True, ("ignored",)),

@@ -19,7 +19,7 @@ def _prune(world: World) -> tuple[str, int]:
     with served(world) as (path, _):
         measure_file(path, RunOptions())
         pruning = prune_file(path)
-    return pruning.text, pruning.usage.calls.made
+    return pruning.texts[None], pruning.usage.calls.made
 
 
 def outcomes(world: World, text: str) -> dict[str, list[bool]]:

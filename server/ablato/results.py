@@ -3,12 +3,15 @@
 Runs are stored under these field names: add fields with a default, and rename none.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from ablato.prompt import Prompt
+from ablato.prompt import Prompt, Segment
 from ablato.prompt.body import Body
+from ablato.prompt.editing import Texts
+from ablato.prompt.types import Slot
 from ablato.rules import Axis
+from ablato.text.spans import Location
 
 Method = Literal["controlled", "classic"]
 Verdict = Literal[
@@ -184,6 +187,25 @@ class SegmentResult:
     """The upper bound on the share of the pool that it changes."""
     drafts: int = 0
     """How many inputs were drafted for it, in vain."""
+    line: int = 1
+    file: str | None = None
+    slot: Slot = ()
+
+    @property
+    def location(self) -> Location:
+        return Location(self.file, self.start, self.end, self.line)
+
+    def at(self, segment: Segment) -> "SegmentResult":
+        """The same result, of that segment where it stands now."""
+        return replace(
+            self,
+            text=segment.text,
+            start=segment.start,
+            end=segment.end,
+            line=segment.line,
+            file=segment.file,
+            slot=segment.slot,
+        )
 
 
 @dataclass(frozen=True)
@@ -220,7 +242,7 @@ class Calls:
 @dataclass(frozen=True)
 class RunResult:
     prompt_text: str
-    """The text that was measured, which the segments' offsets refer to."""
+    """The prompt's own file, as it was measured."""
     setup: str
     """`Prompt.setup` at the time: when it differs now, the verdicts are stale."""
     model: str
@@ -259,6 +281,10 @@ class RunResult:
     """A hash of the address that answered. None where the run does not tell."""
     epoch: int = 0
     """Replies are shared only within one epoch. `--full`, or a new model, begins another."""
+    imports: tuple[str, ...] = ()
+    """The text of each file that it imported."""
+    frame: str = ""
+    """`frame_hash` at the time: while it is the same, verdicts can be carried over an edit."""
 
     @property
     def is_from_older_method(self) -> bool:
@@ -421,8 +447,8 @@ class Pruning:
     model: str
     run: RunResult | None
     """None where lines were named, and the prompt was never measured."""
-    text: str
-    """The whole file afterwards."""
+    texts: Texts
+    """The files afterwards."""
     removed: frozenset[int]
     untested: frozenset[int]
     """Those of the removed that no scenario called for."""
@@ -449,6 +475,6 @@ class Rewording:
     wordings: tuple[Wording, ...]
     winner: Wording | None
     """Better, and so again on fresh replies."""
-    text: str
-    """The whole file afterwards."""
+    texts: Texts
+    """The files afterwards."""
     usage: Usage

@@ -8,12 +8,13 @@ from itertools import takewhile
 from operator import eq
 
 from ablato.prompt import Prompt, Segment
-from ablato.prompt.hashing import has_setup
+from ablato.prompt.hashing import IN_THE_SETUP, has_setup, imports_of
 from ablato.prompt.segments.lead_ins import sparing_lead_ins
 from ablato.prompt.settings.in_prompt import apart_from_settings
 from ablato.results import RunResult, SegmentResult
 from ablato.subjects.removable import removable, unreached_by_classic
-from ablato.text.lines import BOM, LineIndex, with_unix_endings
+from ablato.text.lines import BOM, with_unix_endings
+from ablato.text.spans import Location
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,8 @@ class TrackedVerdict:
     def invites_rewording(self) -> bool:
         return self.result.verdict in ("harmful", "low") or self.result.reason == "disobeyed"
 
-    def partner_lines(self, prompt: Prompt, lines: LineIndex) -> list[int]:
-        return [lines.line(prompt.segments[partner].start) for partner in self.partners]
+    def twins_in(self, prompt: Prompt) -> list[Location]:
+        return [prompt.segments[partner].location for partner in self.partners]
 
 
 def track(
@@ -65,16 +66,27 @@ def _knows_more(older: TrackedVerdict, newer: TrackedVerdict) -> bool:
 def is_stale(run: RunResult, prompt: Prompt, model: str | None = None) -> bool:
     if model and _without_folders(model) != _without_folders(run.model):
         return True
-    if not has_setup(prompt, run.setup) or _texts(run.segments) != _texts(prompt.segments):
+    # `setup` holds the text of partials and descriptions, of which a run may have no segments.
+    segments = prompt.segments
+    if not any(result.slot[:1] in IN_THE_SETUP for result in run.segments):
+        segments = tuple(x for x in segments if x.slot[:1] not in IN_THE_SETUP)
+    if not has_setup(prompt, run.setup) or _texts(run.segments) != _texts(segments):
+        return True
+    if list(map(_canonical, run.imports)) != list(map(_canonical, imports_of(prompt))):
         return True
     then, now = _canonical(run.prompt_text), _canonical(prompt.safe_text)
     # `setup` stands for the settings, so that one such as `keep` can change.
     return then != now and apart_from_settings(then, prompt) != apart_from_settings(now, prompt)
 
 
+def covers(run: RunResult, prompt: Prompt) -> bool:
+    """Whether it is fresh, and has a result for every segment."""
+    return len(run.segments) == len(prompt.segments) and not is_stale(run, prompt)
+
+
 def moves_between(run: RunResult, prompt: Prompt) -> dict[int, int]:
     """From the position that each unchanged segment had to the one that it has."""
-    return _match(_texts(run.segments), _texts(prompt.segments))
+    return _match(_identities(run.segments), _identities(prompt.segments))
 
 
 def _follow(run: RunResult, prompt: Prompt, stale: bool) -> dict[int, TrackedVerdict]:
@@ -99,6 +111,11 @@ def _without_folders(model: str) -> tuple[str, str]:
 
 def _texts(segments: Sequence[Segment | SegmentResult]) -> list[str]:
     return [_canonical(segment.text) for segment in segments]
+
+
+def _identities(segments: Sequence[Segment | SegmentResult]) -> list[str]:
+    """The same sentence in the description of another tool is another segment."""
+    return [f"{segment.slot}{_canonical(segment.text)}" for segment in segments]
 
 
 def _canonical(text: str) -> str:

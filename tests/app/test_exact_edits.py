@@ -25,7 +25,7 @@ def test_prune_says_why_a_positional_line_stays_and_removes_the_others(tmp_path,
     path = tmp_path / "bot.py::S"
     job = prune_job(path, load_prompt(path), RunOptions(), frozenset({"untested"}))
     pruning = asyncio.run(job.run())
-    assert pruning.text == code.replace(" Do your best.", "")
+    assert pruning.texts[None] == code.replace(" Do your best.", "")
     assert "Line 1, “Do your best, {}.”, stays. Its {} takes" in " ".join(pruning.usage.notes)
 
 
@@ -45,6 +45,6 @@ def test_only_a_wording_that_keeps_the_variables_is_tried_and_it_can_win(
     path.write_text(prompt_text([f"Never use emoji, {variable}."], SCENARIOS, model=MODEL))
     found = asyncio.run(reword_job(path, load_prompt(path), 0, [], RunOptions()).run())
     assert all(variable in option.text for option in found.wordings)
-    assert found.text.endswith(f"---\n{keeping}\n")
+    assert found.texts[None].endswith(f"---\n{keeping}\n")
     with pytest.raises(InputError, match="It loses"):
         reword_job(path, load_prompt(path), 0, ["NO EMOJI."], RunOptions())

@@ -1,7 +1,7 @@
 import pytest
 
 from ablato.store import open_store
-from ablato.workspace.history import file_key
+from ablato.workspace.addresses import file_key
 from ablato.workspace.loading import load_prompt
 from tests.audit.repositories import deny, hook, prose, workflow, write
 from tests.present.runs import made_up_run

@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from ablato.app.report import write_report
 from ablato.results import AxisEffect, ReplyPair, RuleEffect, ScenarioEffect, Verdict
 from ablato.store import open_store
-from ablato.workspace.history import file_key
+from ablato.workspace.addresses import file_key
 from ablato.workspace.loading import load_prompt
 from tests.editors.places import SCREENSHOTS
 from tests.present.runs import made_up_run

@@ -39,7 +39,10 @@ def test_a_contradiction_points_at_both_rules_and_blocks_no_run(first, second):
     (issue,) = issues(text)
     ((span, _),) = issue.related
     assert (issue.problem.code, issue.problem.severity) == ("contradiction", "warning")
-    assert (text[slice(*span)], text[issue.problem.start : issue.problem.end]) == (first, second)
+    assert (text[span.start : span.end], text[issue.problem.start : issue.problem.end]) == (
+        first,
+        second,
+    )
     refuse_errors(parse(text))
 
 

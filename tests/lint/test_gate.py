@@ -29,7 +29,7 @@ def gate(before, after, verdict_of=lambda text: "high", twins=()):
             each.end,
             "redundant" if index in twins else verdict_of(each.text),
             partners=tuple(set(twins) - {index}) if index in twins else (),
-        )
+        ).at(each)
         for index, each in enumerate(parse(before, "a.prompt").segments)
     )
     run = RunResult(before, "", "a/b", "controlled", "tfidf", (), segments, Calls(), None, "")

@@ -27,7 +27,7 @@ You work for Acme Books.
 **Be brief. Never guess.**
 Answer in French.
 """
-BODY_KEYS = ("dialect", "partials", "opens", "before", "after", "unquoted")
+BODY_KEYS = ("dialect", "partials", "opens", "before", "after", "unquoted", "slot", "file")
 
 
 @pytest.fixture
@@ -37,7 +37,11 @@ def issues(tmp_path):
         file = tmp_path / name.partition("::")[0]
         file.write_bytes(before.encode())
         prompt = load_prompt(path)
-        segments = tuple(SegmentResult(x.text, x.start, x.end, "high") for x in prompt.segments)
+        segments = tuple(
+            SegmentResult(x.text, x.start, x.end, "high").at(x) for x in prompt.segments
+        )
+        if not has_body:
+            prompt, segments = prompt.own, segments[: len(prompt.own.segments)]
         run = RunResult(before, "", "a/b", "controlled", "tfidf", ("a",), segments, Calls(), 0, "")
         record = json.loads(
             record_text(replace(run, scenarios_hash=scenarios_hash(prompt)), prompt, "2026-01-01")
@@ -123,4 +127,4 @@ def test_an_emptied_partial_is_an_error(issues, tmp_path, has_body):
     partial, text = tmp_path / "_tone.prompt", "Be brief.\n{{> tone}}\n"
     partial.write_text("Never joke.\n")
     (issue,) = issues(text, text, has_body=has_body, between=lambda: partial.write_text(""))
-    assert issue.problem.code == "changed-partial"
+    assert issue.problem.code == ("needed-segment" if has_body else "changed-partial")

@@ -14,7 +14,7 @@ def made_up_run(prompt, *outcomes):
         embeddings="tfidf",
         scenarios=("hours", "refund"),
         segments=tuple(
-            SegmentResult(segment.text, segment.start, segment.end, **each)
+            SegmentResult(segment.text, segment.start, segment.end, **each).at(segment)
             for segment, each in zip(prompt.segments, fields, strict=True)
         ),
         calls=Calls(),

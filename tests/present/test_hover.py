@@ -35,7 +35,7 @@ def hover_with(text, stale=False):
         "example": ReplyPair(text, text, text),
     }
     run = replace(made_up_run(PROMPT, outcome), model=text, notes=(text,), incomplete=text)
-    return hover.measured(run.segments[0], run, stale=stale, partner_lines=[])
+    return hover.measured(run.segments[0], run, stale=stale, twins=[])
 
 
 def structure(source):
@@ -68,7 +68,7 @@ def test_a_rule_is_named_only_if_the_line_states_it_or_was_shown_to_move_it(outc
     run = made_up_run(
         PROMPT, outcome | {"rules": (own, RuleEffect("json", True, "auto", 1.0, 0.5))}
     )
-    text = hover.measured(run.segments[0], run, stale=False, partner_lines=[])
+    text = hover.measured(run.segments[0], run, stale=False, twins=[])
     assert re.findall(r"`(\w+)", text) == named
 
 

@@ -9,7 +9,7 @@ import pytest
 from ablato.app.report import report_html
 from ablato.results import Change, ReplyPair, RuleEffect, ScenarioEffect
 from ablato.store import open_store
-from ablato.workspace.history import file_key
+from ablato.workspace.addresses import file_key
 from ablato.workspace.loading import load_prompt
 from tests.present.runs import made_up_run, twin_of
 from tests.support.runs import prompt_text

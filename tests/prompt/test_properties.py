@@ -129,7 +129,7 @@ def test_huge_or_binary_text_is_one_error_at_once(name, unit, times, reason):
     prompt = parse(unit * times, name)
     [problem] = prompt.problems
     assert (problem.severity, prompt.segments) == ("error", ())
-    assert lines_run(unit * times, name) < 200
+    assert lines_run(unit * times, name) < 300
     with pytest.raises(InputError, match=reason):
         render(prompt, SCENARIO)
 

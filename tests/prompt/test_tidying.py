@@ -56,7 +56,7 @@ def dropping(prompt):
 def test_a_removal_tidies(case, newline):
     before, after = (text.replace("\n", newline) for text in CASES[case])
     prompt = parse(before, "a.prompt")
-    assert without(prompt, dropping(prompt)) == after
+    assert without(prompt, dropping(prompt))[None] == after
 
 
 def test_a_message_in_yaml_is_tidied_and_still_renders():
@@ -78,7 +78,7 @@ def test_a_message_in_yaml_is_tidied_and_still_renders():
 )
 def test_all_other_segments_survive(lines):
     prompt = parse("\n".join(line.format(f"X{n}") for n, line in enumerate(lines)), "a.prompt")
-    text = without(prompt, dropping(prompt))
+    text = without(prompt, dropping(prompt))[None]
     assert "Drop" not in text
     for index, segment in enumerate(prompt.segments):
         assert index in dropping(prompt) or segment.text in text
@@ -87,7 +87,7 @@ def test_all_other_segments_survive(lines):
 def test_a_number_that_another_message_refers_to_stays():
     system = "  - role: system\n    content: |\n      1. Stay\n      2. Drop it\n      3. Rest\n"
     prompt = parse(f"messages:\n{system}  - role: user\n    content: Skip step 3\n", "a.prompt.yml")
-    assert "3. Rest" in without(prompt, dropping(prompt))
+    assert "3. Rest" in without(prompt, dropping(prompt))[None]
 
 
 @pytest.mark.parametrize(

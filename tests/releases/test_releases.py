@@ -18,7 +18,8 @@ from ablato.present.json_output import run_json
 from ablato.present.verdicts import OLDER_METHOD, why
 from ablato.store import open_store
 from ablato.tracking import is_stale, track
-from ablato.workspace.history import file_key, known_runs
+from ablato.workspace.addresses import file_key
+from ablato.workspace.history import known_runs
 from ablato.workspace.loading import load_prompt
 from ablato.workspace.records import placed_in, read_record
 from tests.releases.outputs import json_outputs, shop

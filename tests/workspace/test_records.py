@@ -12,7 +12,8 @@ from ablato.errors import InputError
 from ablato.present.hover import measured
 from ablato.store import open_store
 from ablato.tracking import is_stale, track
-from ablato.workspace.history import file_key, known_runs
+from ablato.workspace.addresses import file_key
+from ablato.workspace.history import known_runs
 from ablato.workspace.loading import load_prompt
 from ablato.workspace.records import record_path, save_record
 
@@ -50,7 +51,7 @@ def test_version_1_is_fresh_in_any_checkout(path, encoding, newline):
         each.text for each in prompt.segments
     ]
     assert run.segments[3].partners == (4,)
-    hover = measured(run.segments[0], run, stale=False, partner_lines=())
+    hover = measured(run.segments[0], run, stale=False, twins=())
     assert "Matters for `How long do refunds take?`" in hover
     assert check_paths([path.parent]).findings == []
     save_record(path, prompt, run)

@@ -46,7 +46,7 @@ def _instructions(files: RepositoryFiles) -> dict[str, Prompt]:
         path = files.root / name
         if (text := files.text(name)) is not None and path.resolve() not in seen:
             seen.add(path.resolve())
-            prompts[name] = load_prompt(path, text, imports=False)
+            prompts[name] = load_prompt(path, text).own
             imports = (posixpath.join(posixpath.dirname(name), x) for x in _IMPORT.findall(text))
             names += map(posixpath.normpath, imports)
     return prompts

@@ -12,14 +12,12 @@ from ablato.lint import Issue, issues_of
 from ablato.lint.issue import Companion
 from ablato.present.findings import Finding, findings_of
 from ablato.prompt import Prompt
-from ablato.prompt.formats.source_code import address_of
 from ablato.text.spans import Problem
 from ablato.workspace.addresses import file_of
 from ablato.workspace.companions import companions_of
 from ablato.workspace.discovery import prompt_files
-from ablato.workspace.files import read_text
 from ablato.workspace.history import stored_baselines
-from ablato.workspace.loading import listed_files, load_prompt, named_prompt, strings_in
+from ablato.workspace.loading import listed_files, load_prompt, prompts_in
 from ablato.workspace.records import read_record, record_path, recorded_prompt
 from ablato.workspace.repository import RepositoryFiles, project_of
 
@@ -64,7 +62,7 @@ def check_paths(paths: Sequence[Path]) -> Checked:
             files |= dict.fromkeys(prompt_files(path, closed_folder, *listed_files(path)))
         else:
             files[(path.exists() and recorded_prompt(path)) or path] = None
-    files = dict.fromkeys(prompt for file in files for prompt in _prompts_in(file))
+    files = dict.fromkeys(prompt for file in files for prompt in prompts_in(file))
     for file in files:
         if file not in paths and not os.path.lexists(file_of(file)):
             findings.append(_orphan(file))
@@ -79,17 +77,6 @@ def check_paths(paths: Sequence[Path]) -> Checked:
             findings += findings_of(str(file_of(file)), prompt, check_prompt(file, prompt))
     # Prompts that share a scenario file share its problems.
     return Checked(len(files), list(dict.fromkeys(findings)))
-
-
-def _prompts_in(path: Path) -> list[Path]:
-    """A file of source code stands for each of its strings that looks like a prompt."""
-    address = address_of(path.name)
-    if not address or address.name or not file_of(path).is_file():
-        return [path]
-    if address.line:
-        return [named_prompt(path)]
-    found = strings_in(path, read_text(path))
-    return [path.with_name(f"{path.name}::{expression.name}") for expression in found]
 
 
 def _orphan(prompt: Path) -> Finding:

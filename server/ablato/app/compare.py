@@ -134,9 +134,7 @@ def models_job(
         one = await ledger.step(first, "compare", partial(measurement_of, first.design))
         usage, limits = one.usage, one.value.notes
         others = tuple(
-            SegmentResult(
-                segment.text, segment.start, segment.end, "inconclusive", "missing-replies"
-            )
+            SegmentResult("", 0, 0, "inconclusive", "missing-replies").at(segment)
             for segment in prompt.segments
         )
         if not usage.incomplete:

@@ -16,6 +16,7 @@ from ablato.prompt.tidying import pruned
 from ablato.subjects.removable import can_replace
 from ablato.text.secrets import masked
 from ablato.tracking import TrackedVerdict
+from ablato.workspace.editing import file_edits, shared_segments
 from ablato.workspace.files import FileEdit
 from ablato.workspace.settings_edits import edit_adding_items, edit_adding_scenarios
 
@@ -62,8 +63,11 @@ def _invites_removal(prompt: Prompt, position: int, verdict: TrackedVerdict) -> 
 
 
 def _remove(path: Path, prompt: Prompt, position: int) -> FileEdit:
+    if why := shared_segments(path, prompt).get(position):
+        raise InputError(f"This segment stays. {why}")
     try:
-        return FileEdit(path, prompt.text, pruned(prompt, frozenset({position})))
+        (edit,) = file_edits(path, prompt, pruned(prompt, frozenset({position})))
+        return edit
     except InputError as error:
         raise InputError(f"This segment stays. {error}") from error
 

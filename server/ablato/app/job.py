@@ -35,7 +35,7 @@ from ablato.store.turns import own_turn
 from ablato.subjects.asking import Ask, Asker
 from ablato.subjects.epochs import Epoch, on_one_model
 from ablato.subjects.filtered import without_filtered
-from ablato.workspace.history import file_key
+from ablato.workspace.addresses import file_key
 
 if TYPE_CHECKING:
     from ablato.measure.features.distance import Embed, MakeSpace

@@ -1,8 +1,8 @@
 """`prune`: from a prompt to a shorter one that was tried: measures if need be, then verifies."""
 
 import asyncio
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -15,12 +15,11 @@ from ablato.app.planning.options import RunOptions
 from ablato.app.planning.plan import Plan
 from ablato.app.planning.runs import draft_run, plan_run
 from ablato.app.run import measure_and_keep
-from ablato.chat import estimate_tokens
 from ablato.errors import InputError
 from ablato.measure.policy import Design
 from ablato.models.prices import price_of
 from ablato.present.pruning import staying_note
-from ablato.prompt import Prompt, Variant, render
+from ablato.prompt import Prompt, Variant, request_for
 from ablato.prompt.segments.keeping import keeping_nothing
 from ablato.prompt.segments.lead_ins import sparing_lead_ins
 from ablato.prompt.tidying import obstacles, pruned, shortened
@@ -43,7 +42,8 @@ from ablato.subjects.removable import (
     tier_of,
     unreached_by_classic,
 )
-from ablato.tracking import is_stale
+from ablato.tracking import covers
+from ablato.workspace.editing import shared_segments
 from ablato.workspace.history import current_runs
 from ablato.workspace.last_run import epoch_of, is_on, witnesses_of
 
@@ -57,12 +57,14 @@ class Choice:
 
     also: frozenset[Wanted] = frozenset()
     lines: frozenset[int] = frozenset()
+    shared: Mapping[int, str] = field(default_factory=dict)
+    """The segments that other prompts use too, which stay."""
 
     def wanted(self, run: RunResult | None, prompt: Prompt) -> frozenset[int]:
         return removable(run, prompt, self.also) if run and not self.lines else self.lines
 
     def candidates(self, run: RunResult | None, prompt: Prompt) -> frozenset[int]:
-        idle = sparing_lead_ins(prompt, self.wanted(run, prompt))
+        idle = sparing_lead_ins(prompt, self.wanted(run, prompt).difference(self.shared))
         return sparing_lead_ins(prompt, idle.difference(obstacles(prompt, idle)))
 
 
@@ -77,7 +79,10 @@ def prune_job(
     for position in sorted(lines):
         if prompt.segments[position].kept:
             raise InputError(staying_note(prompt, position, "`keep` names it: remove it there."))
-    plan, choice = draft_run(path, prompt, options), Choice(also, lines)
+    plan, choice = (
+        draft_run(path, prompt, options),
+        Choice(also, lines, shared_segments(path, prompt)),
+    )
     run = next((run for run in current_runs(path) if _is_evidence(run, plan)), None)
     verified: Verified | None = None
     if not (run or lines):
@@ -121,14 +126,14 @@ def _pruning(
         prompt,
         str(plan.model),
         run,
-        pruned(prompt, removed) if removed else prompt.text,
+        pruned(prompt, removed) if removed else {None: prompt.text},
         removed,
         removed & _untested(run, prompt) if is_named else frozenset(),
         verified.put_back,
         verified.difference,
         _saving(plan, shortened(prompt, removed)),
         usage + Usage(notes=notes),
-        _tiers(run, plan) if run and not lack_of_evidence(run) else (),
+        _tiers(run, plan, choice.shared) if run and not lack_of_evidence(run) else (),
     )
 
 
@@ -138,7 +143,7 @@ def _is_evidence(run: RunResult, plan: Plan) -> bool:
         and (run.method, run.epoch) == (plan.options.method, plan.start.epoch.number)
         and run.thorough >= plan.options.thorough
         and not (run.focus or run.incomplete or run.is_from_older_method)
-        and not is_stale(run, plan.prompt)
+        and covers(run, plan.prompt)
     )
 
 
@@ -169,7 +174,9 @@ async def _verify(
 def _notes(run: RunResult | None, prompt: Prompt, choice: Choice) -> Iterator[str]:
     wanted = sparing_lead_ins(prompt, choice.wanted(run, prompt))
     staying = dict.fromkeys(choice.lines - wanted, "An item of its list stays.")
-    staying |= obstacles(prompt, wanted)
+    staying |= obstacles(prompt, wanted) | {
+        x: choice.shared[x] for x in wanted & choice.shared.keys()
+    }
     staying |= _lasting_twins(run, prompt) if run and not choice.lines else {}
     yield from (staying_note(prompt, position, why) for position, why in sorted(staying.items()))
     yield from (
@@ -198,15 +205,15 @@ def _untested(run: RunResult | None, prompt: Prompt) -> frozenset[int]:
     return unreached_by_classic(run, prompt).union(untested)
 
 
-def _tiers(run: RunResult, plan: Plan) -> tuple[Tier, ...]:
+def _tiers(run: RunResult, plan: Plan, shared: Mapping[int, str]) -> tuple[Tier, ...]:
     """What each choice could cut, the safest first."""
     prompt, sets = plan.prompt, dict[str, frozenset[int]]()
-    idle = Choice().candidates(run, prompt)
+    idle = Choice(shared=shared).candidates(run, prompt)
     sets["idle"] = idle - unreached_by_classic(run, prompt)
     kinds = {x: tier_of(result, prompt, x) for x, result in enumerate(run.segments)}
     for kind in get_args(Wanted):
         if kind in kinds.values():
-            sets[kind] = Choice(frozenset({kind})).candidates(run, prompt) - idle
+            sets[kind] = Choice(frozenset({kind}), shared=shared).candidates(run, prompt) - idle
     sets["guard"] = frozenset(
         x for x in kinds if kinds[x] == "guard" and not prompt.segments[x].kept
     )
@@ -217,8 +224,7 @@ def _saving(plan: Plan, shorter: Prompt, edit: Variant | None = None) -> Saving:
     before, after = (
         round(
             fmean(
-                sum(estimate_tokens(message.content) for message in render(prompt, scenario, x))
-                for scenario in plan.examples
+                request_for(prompt, scenario, x, 0).estimated_tokens for scenario in plan.examples
             )
         )
         for prompt, x in ((plan.prompt, Variant()), (shorter, edit or Variant()))

@@ -13,11 +13,13 @@ from ablato.errors import InputError
 from ablato.measure import policy
 from ablato.present.verdicts import count
 from ablato.prompt import Prompt, refuse_errors
-from ablato.prompt.rewording import reworded
+from ablato.prompt.editing import Texts
+from ablato.prompt.rewording import reworded, reworded_files
 from ablato.results import Rewording, Wording
 from ablato.subjects.asking import Asker
 from ablato.text.secrets import masked
 from ablato.tracking import track
+from ablato.workspace.editing import shared_segments
 from ablato.workspace.history import known_runs
 from ablato.workspace.loading import load_prompt
 
@@ -33,6 +35,8 @@ def reword_job(
     """Changes no file. With no `wordings`, the model drafts a few."""
     if options.method == "classic":
         raise InputError("The classic method cannot tell a change from noise. Leave out --method.")
+    if why := shared_segments(path, prompt).get(position):
+        raise InputError(f"This segment is not reworded on the word of one prompt. {why}")
     plan = draft_from_nothing(path, prompt, options)
     given = list(dict.fromkeys(" ".join(text.split()) for text in wordings))
     _require_usable(path, prompt, position, given)
@@ -52,8 +56,10 @@ def reword_job(
         step = await ledger.step(plan, "reword", find)
         tried, winner = step.value
         winner = None if step.usage.incomplete else winner
-        text = reworded(prompt, position, winner.text).text if winner else prompt.text
-        return Rewording(prompt, position, tuple(tried), winner, text, step.usage)
+        texts: Texts = {None: prompt.text}
+        if winner:
+            texts = reworded_files(prompt, position, winner.text)
+        return Rewording(prompt, position, tuple(tried), winner, texts, step.usage)
 
     return Job(f"{count(number, 'wording')} and {plan.inputs}", plan.model, plan.estimate, work)
 

@@ -15,13 +15,13 @@ from ablato.measure.policy import Design
 from ablato.present import plans
 from ablato.present.verdicts import count
 from ablato.prompt import Prompt
-from ablato.prompt.hashing import scenarios_hash
+from ablato.prompt.hashing import frame_hash, imports_of, scenarios_hash, with_imports
 from ablato.results import METHOD_VERSION, Calls, Measurement, RunResult, Usage
 from ablato.store import Store, StoredBaselines
 from ablato.subjects.asking import Asker
 from ablato.subjects.epochs import Epoch
 from ablato.subjects.pool import is_pool
-from ablato.workspace.history import file_key
+from ablato.workspace.addresses import file_key
 from ablato.workspace.last_run import ANOTHER_ENDPOINT
 
 if TYPE_CHECKING:
@@ -56,6 +56,8 @@ def _repeated(run: RunResult, plan: Plan) -> RunResult:
     return replace(
         run,
         prompt_text=plan.prompt.safe_text,
+        setup=plan.prompt.setup,
+        imports=imports_of(plan.prompt),
         segments=tuple(result for _, result in sorted(plan.design.known.items())),
         calls=Calls(cached=run.calls.made + run.calls.cached),
         cost=None if run.cost is None else 0.0,
@@ -94,6 +96,8 @@ def _result(plan: Plan, step: Step[Measurement]) -> RunResult:
         if is_pool(prompt) and options.method != "classic"
         else None,
         drafted=step.value.drafted,
+        imports=imports_of(prompt),
+        frame=frame_hash(prompt),
         endpoint=plan.model.endpoint,
         epoch=step.epoch.number,
     )
@@ -114,5 +118,6 @@ def keep_baselines(store: Store, plan: Plan) -> None:
     prompt = plan.prompt
     if replies := {scenario.name: reply for scenario, reply in plan.stored_baselines(store)}:
         store.save_baselines(
-            file_key(plan.path), StoredBaselines(prompt.safe_text, prompt.setup, replies)
+            file_key(plan.path),
+            StoredBaselines(with_imports(prompt, prompt.safe_text), prompt.setup, replies),
         )

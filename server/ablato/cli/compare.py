@@ -26,9 +26,9 @@ from ablato.present.comparisons import (
 )
 from ablato.present.verdicts import count, shorten
 from ablato.prompt import Prompt
-from ablato.text.lines import LineIndex
-from ablato.workspace.loading import load_prompt, named_prompt
+from ablato.workspace.loading import load_prompt
 from ablato.workspace.revisions import prompt_at
+from ablato.workspace.strings import named_prompt
 
 File = Annotated[
     Path, typer.Argument(help="The prompt file; of two, the old one.", show_default=False)
@@ -124,7 +124,6 @@ def _print_models(comparison: ModelComparison) -> None:
 
 
 def _print_pairs(pairs: list[Pair], comparison: ModelComparison) -> None:
-    lines = LineIndex(comparison.prompt.text)
     models = (Column(cell(model)) for model in comparison.models)
     table = plain_table(Column("Line", justify="right"), Column("Segment"), *models)
     for pair in pairs:
@@ -136,5 +135,5 @@ def _print_pairs(pairs: list[Pair], comparison: ModelComparison) -> None:
             for result in pair
         )
         text = cell(shorten(pair[0].text, _SEGMENT_WIDTH))
-        table.add_row(str(lines.line(pair[0].start)), text, *verdicts)
+        table.add_row(cell(str(pair[0].location)), text, *verdicts)
     console().print(table)

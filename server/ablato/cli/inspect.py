@@ -15,7 +15,6 @@ from ablato.present.json_output import inspection_json
 from ablato.present.verdicts import count, shorten
 from ablato.prompt import Prompt
 from ablato.prompt.compliance import logged_compliance
-from ablato.prompt.formats.claude import FileLines
 from ablato.results import Estimate
 from ablato.workspace.addresses import file_of
 from ablato.workspace.loading import load_prompt
@@ -43,12 +42,12 @@ def inspect(
 
 
 def _print_segments(prompt: Prompt) -> None:
-    lines, logged = FileLines(prompt.text), logged_compliance(prompt)
+    logged = logged_compliance(prompt)
     table = plain_table(Column("Line", justify="right"), Column("Segment"), Column("Rules"))
     for segment in prompt.segments:
         labels = (rules.hint(rule, logged) for rule in segment.rules)
         table.add_row(
-            lines.place(segment.start),
+            cell(str(segment.location)),
             cell(shorten(segment.text, _LONGEST_SEGMENT)),
             cell("; ".join(labels), "cyan"),
         )

@@ -14,8 +14,9 @@ from ablato.app.planning.options import RunOptions, read_price
 from ablato.errors import InputError
 from ablato.prompt import Prompt, refuse_errors
 from ablato.results import Method
-from ablato.text.lines import LineIndex
-from ablato.workspace.loading import named_prompt
+from ablato.workspace.strings import named_prompt
+
+_LINES = re.compile(r" *(?:(.+):)?(\d{1,9})(?: *[-–] *(\d{1,9}))? *")
 
 File = Annotated[
     Path,
@@ -95,18 +96,17 @@ def with_run_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def segments_on(prompt: Prompt, written: str) -> frozenset[int]:
-    """For line numbers such as `12` or `3,12-18`."""
+    """For line numbers such as `12`, `3,12-18` or `tools.json:7`."""
     refuse_errors(prompt)
-    spans = [re.fullmatch(r" *(\d{1,9})(?: *[-–] *(\d{1,9}))? *", x) for x in written.split(",")]
+    spans = [_LINES.fullmatch(each) for each in written.split(",")]
     if not all(spans):
-        raise InputError(f"'{written}' is no list of lines. Write it like 12, or 3,12-18.")
-    ranges = [sorted((int(x[1]), int(x[2] or x[1]))) for x in spans if x]
-    lines = LineIndex(prompt.text)
+        raise InputError(f"'{written}' is no list of lines. Write it like 3,12-18 or tools.json:7.")
+    ranges = [(x[1], sorted((int(x[2]), int(x[3] or x[2])))) for x in spans if x]
     found = frozenset(
         position
         for position, segment in enumerate(prompt.segments)
-        for first, last in ranges
-        if lines.line(segment.start) <= last and first <= lines.line(segment.end)
+        for file, (first, last) in ranges
+        if segment.file == file and segment.line <= last and first <= segment.last_line
     )
     if not found:
         raise InputError(

@@ -17,12 +17,11 @@ from ablato.errors import InputError
 from ablato.present import verdicts
 from ablato.present.pruning import diff, pruning_json, summary, tier_cells, why_put_back
 from ablato.prompt import Prompt
-from ablato.prompt.formats.claude import FileLines, parts_of
 from ablato.results import Pruning
 from ablato.subjects.removable import Wanted
 from ablato.workspace.addresses import file_of
+from ablato.workspace.editing import file_edits, require_all_writable, write_changes
 from ablato.workspace.files import require_writable, write_text
-from ablato.workspace.imports import require_all_writable, write_changes
 from ablato.workspace.loading import load_prompt
 
 Write = Annotated[bool, typer.Option("--write", help="Change the file itself.")]
@@ -63,7 +62,7 @@ def prune(
     if output:
         _check_output(output, prompt)
     if write:
-        require_all_writable(file, prompt.text)
+        require_all_writable(file, prompt)
     pruning = carry_out(prune_job(file, prompt, run_options, _read_kinds(also or []), named), yes)
     if output_format == "json":
         print_json(pruning_json(pruning))
@@ -72,11 +71,13 @@ def prune(
     if pruning.usage.incomplete:
         raise typer.Exit(1)
     if output:
-        write_text(output, parts_of(pruning.text)[0].text, like=file_of(file))
+        write_text(output, pruning.texts[None], like=file_of(file))
         say(f"Wrote {output}.", stderr=True)
+        if not write and (others := ", ".join(filter(None, pruning.texts))):
+            say(f"It holds none of the cuts in {others}. Apply those with --write.", stderr=True)
     if write and pruning.removed:
-        write_changes(file, prompt.text, pruning.text)
-        say(f"Wrote {file}.", stderr=True)
+        write_changes(edits := file_edits(file, prompt, pruning.texts))
+        say(f"Wrote {', '.join(str(edit.path) for edit in edits)}.", stderr=True)
     elif pruning.removed and not output:
         say("The file is unchanged. Run this again with --write to apply it.", stderr=True)
 
@@ -100,14 +101,14 @@ def _read_kinds(given: list[str]) -> frozenset[Wanted]:
 
 def _print(pruning: Pruning, file: Path) -> None:
     """The diff alone goes to stdout, so that it can be piped."""
-    tell, lines = partial(say, stderr=True), FileLines(pruning.prompt.text)
+    tell = partial(say, stderr=True)
     for line in diff(pruning, str(file_of(file))):
         say_verbatim(line, _DIFF_STYLES.get(line[:1], ""))
     if pruning.difference:
         print_difference(pruning.difference, stderr=True)
     for put_back in pruning.put_back:
         segment = pruning.prompt.segments[put_back.position]
-        quoted = f"line {lines.place(segment.start)}, “{verdicts.shorten(segment.text, 50)}”"
+        quoted = f"line {segment.location}, “{verdicts.shorten(segment.text, 50)}”"
         tell(f"Put back {quoted}: {why_put_back(put_back)}.", "yellow")
     if pruning.tiers:
         figures = (Column(x, justify="right") for x in ("Segments", "Tokens", "Per 1,000 calls"))

@@ -19,12 +19,15 @@ from ablato.prompt import Prompt
 from ablato.prompt.scenarios.reading import MODEL_WRITTEN
 from ablato.results import Rewording
 from ablato.tracking import track
+from ablato.workspace.editing import file_edits, require_all_writable, write_changes
 from ablato.workspace.history import known_runs
-from ablato.workspace.imports import require_all_writable, write_changes
 from ablato.workspace.loading import load_prompt
 
 Line = Annotated[
-    int, typer.Option(metavar="N", help="The line of the segment.", show_default=False)
+    str,
+    typer.Option(
+        metavar="N", help="The line of the segment: 12, or tools.json:12.", show_default=False
+    ),
 ]
 Wordings = Annotated[
     list[str] | None,
@@ -48,7 +51,7 @@ def reword(
     """Try other wordings of one segment in place."""
     prompt = load_prompt(file)
     if write:
-        require_all_writable(file, prompt.text)
+        require_all_writable(file, prompt)
     job = reword_job(file, prompt, _segment_on(file, prompt, line), wordings or [], run_options)
     found = carry_out(job, yes)
     if output_format == "json":
@@ -58,15 +61,15 @@ def reword(
     if found.usage.incomplete:
         raise typer.Exit(1)
     if found.winner and write:
-        write_changes(file, prompt.text, found.text)
-        say(f"Wrote {file}.", stderr=True)
+        write_changes(edits := file_edits(file, prompt, found.texts))
+        say(f"Wrote {edits[0].path}.", stderr=True)
     elif found.winner:
         say("The file is unchanged. Run this again with --write to apply it.", stderr=True)
 
 
-def _segment_on(file: Path, prompt: Prompt, line: int) -> int:
+def _segment_on(file: Path, prompt: Prompt, line: str) -> int:
     """Of several on the line, the first whose verdict calls for other words."""
-    positions = sorted(options.segments_on(prompt, str(line)))
+    positions = sorted(options.segments_on(prompt, line))
     known = track(known_runs(file, prompt), prompt)
     chosen = next((x for x in positions if x in known and known[x].invites_rewording), positions[0])
     say(f"Rewording “{shorten(prompt.segments[chosen].text, 80)}”", stderr=True)

@@ -12,11 +12,10 @@ from ablato.app.suggest import Draft, Suggestions, edit_adding, suggest_job
 from ablato.cli import options
 from ablato.cli.job import carry_out, exit_if_incomplete
 from ablato.cli.terminal import ask, print_json, say
-from ablato.present.json_output import VERSION, usage_json
+from ablato.present.json_output import VERSION, segment_json, usage_json
 from ablato.present.markdown import one_line
 from ablato.present.verdicts import count
 from ablato.prompt import Prompt
-from ablato.text.lines import LineIndex
 from ablato.text.secrets import masked
 from ablato.workspace.files import write_text
 from ablato.workspace.loading import load_prompt
@@ -56,11 +55,9 @@ def suggest(
 
 
 def _print_drafts(prompt: Prompt, found: Suggestions) -> None:
-    lines = LineIndex(prompt.text)
-
     def place(position: int) -> str:
         segment = prompt.segments[position]
-        return f"line {lines.line(segment.start)}: {one_line(masked(segment.text))}"
+        return f"line {segment.location}: {one_line(masked(segment.text))}"
 
     for index, draft in enumerate(found.drafts):
         if not index or found.drafts[index - 1].position != draft.position:
@@ -100,12 +97,6 @@ def _save(file: Path, drafts: Sequence[Draft]) -> Path:
 
 
 def _json(prompt: Prompt, model: str, found: Suggestions, saved: Path | None) -> dict[str, Any]:
-    lines = LineIndex(prompt.text)
-
-    def segment(position: int) -> dict[str, Any]:
-        each = prompt.segments[position]
-        return {"text": each.text, "line": lines.line(each.start)}
-
     return {
         "version": VERSION,
         "model": model,
@@ -115,10 +106,12 @@ def _json(prompt: Prompt, model: str, found: Suggestions, saved: Path | None) ->
                 "name": draft.scenario.name,
                 "user": draft.scenario.user,
                 "vars": draft.scenario.vars,
-                "segment": None if draft.position is None else segment(draft.position),
+                "segment": None
+                if draft.position is None
+                else segment_json(prompt.segments[draft.position]),
             }
             for draft in found.drafts
         ],
-        "missed": list(map(segment, found.missed)),
+        "missed": [segment_json(prompt.segments[position]) for position in found.missed],
         "written": str(saved) if saved else None,
     }

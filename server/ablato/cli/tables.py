@@ -8,7 +8,6 @@ from rich.text import Text
 from ablato.cli.job import print_usage
 from ablato.cli.terminal import cell, console, say
 from ablato.present import verdicts
-from ablato.prompt.formats.claude import FileLines
 from ablato.results import Difference, RuleDifference, RunResult, Verdict
 
 _BAR_WIDTH = 8
@@ -33,7 +32,6 @@ def plain_table(*columns: Column) -> Table:
 
 
 def print_run(run: RunResult) -> None:
-    lines = FileLines(run.prompt_text)
     has_accuracy = any(segment.accuracy for segment in run.segments)
     width = console().width - 24 * has_accuracy
     longest = max(width - 78, 40) if width >= _ROOM_FOR_ONE_LINE_A_ROW else 60
@@ -48,7 +46,7 @@ def print_run(run: RunResult) -> None:
     for segment in run.measured:
         style = STYLES[segment.verdict]
         table.add_row(
-            lines.place(segment.start),
+            cell(str(segment.location)),
             cell(segment.verdict, style),
             bar(segment.impact, style),
             *[verdicts.accuracy_change(segment.accuracy)] * has_accuracy,

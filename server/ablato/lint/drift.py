@@ -7,7 +7,9 @@ from ablato.lint import bodiless
 from ablato.lint.lost_text import Found, find
 from ablato.lint.sentences import Sentence, sentences_of
 from ablato.prompt import Prompt
+from ablato.prompt.attaching import with_attachments
 from ablato.prompt.body import Body, body_of
+from ablato.prompt.hashing import IN_THE_SETUP
 from ablato.prompt.places import Place
 from ablato.results import RunResult
 
@@ -26,6 +28,10 @@ class Drift:
     """Recorded segments are given by their positions in `RunResult.segments`."""
 
     def __init__(self, prompt: Prompt, run: RunResult) -> None:
+        # Without segments in partials and descriptions, a record has only a hash of their text.
+        if not any(result.slot[:1] in IN_THE_SETUP for result in run.segments):
+            known = [x for x in prompt.attachments if x.slot[:1] not in IN_THE_SETUP]
+            prompt = with_attachments(prompt.own, known)
         self.prompt, self.run = prompt, run
         self.needed = {i for i, result in enumerate(run.segments) if result.verdict in _NEEDED}
         self.body = body_of(prompt)

@@ -70,7 +70,7 @@ def _on_any_line(drift: Drift, lost: range, words: str) -> Iterator[Insertion]:
     """Under its headings and in its blocks, which come back too where they are gone."""
     first = drift.then[lost[0]]
     old = drift.recorded_body.parts[first.part]
-    if first.part >= len(drift.body.parts):
+    if first.part >= len(drift.body.parts) or drift.body.parts[first.part].slot:
         return
     part = drift.body.parts[first.part]
     wanted = outline_of(old, drift.recorded_body.dialect).frames(first.start)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ablato.prompt import Prompt, Segment
+from ablato.prompt.passages import files_of
 from ablato.rules.reading.orders import IF
 from ablato.rules.text import fold
 from ablato.text.lines import LineIndex
@@ -30,10 +31,15 @@ class Scope(NamedTuple):
     """Whether what is said here holds beyond one item or case."""
 
 
-def instructions(prompt: Prompt, lines: LineIndex) -> Iterator[tuple[int, Scope, str]]:
-    """The position, scope and plain wording of each segment that is prose."""
-    passage, previous_end = 0, prompt.body_start
-    for index, (segment, owner) in enumerate(_with_owners(prompt, lines)):
+def instructions(prompt: Prompt) -> Iterator[tuple[int, Scope, str]]:
+    """The position, scope and plain wording of each segment that is prose, in any of its files."""
+    for first, text in files_of(prompt):
+        yield from _instructions(text, first)
+
+
+def _instructions(prompt: Prompt, first: int) -> Iterator[tuple[int, Scope, str]]:
+    passage, previous_end = first, prompt.body_start
+    for index, (segment, owner) in enumerate(_with_owners(prompt, LineIndex(prompt.text)), first):
         wording = fold(segment.text).rstrip(".! ")
         is_lead_in = wording.rstrip("*_").endswith(":")
         # Words between two segments are a heading, a role marker or the like.

@@ -11,7 +11,7 @@ from ablato.lint.drift import Drift
 from ablato.prompt import Prompt
 from ablato.results import RunResult
 from ablato.rules import Rule
-from ablato.text.spans import Problem, Span
+from ablato.text.spans import Location, Problem
 
 
 class Baselines(Protocol):
@@ -69,7 +69,7 @@ class Fix:
 @dataclass(frozen=True, slots=True)
 class Issue:
     problem: Problem
-    related: tuple[tuple[Span, str], ...] = ()
+    related: tuple[tuple[Location, str], ...] = ()
     fix: Fix | None = None
 
 

@@ -8,7 +8,6 @@ from ablato.lint.instructions import CASE, Scope, instructions
 from ablato.prompt import Prompt, Segment
 from ablato.rules.reading.orders import BAN, as_plain_orders
 from ablato.rules.text import words
-from ablato.text.lines import LineIndex
 
 _FIRM = re.compile(r"\b(?:must|should|always|toujours|dois|devez|faut)\b")
 _EMPTY_WORDS = frozenset(
@@ -46,7 +45,7 @@ class Order(NamedTuple):
 
 
 def orders_in(prompt: Prompt) -> Iterator[Order]:
-    for index, scope, wording in instructions(prompt, LineIndex(prompt.text)):
+    for index, scope, wording in instructions(prompt):
         segment, plain = prompt.segments[index], re.sub(r"^important: |[*_]", "", wording)
         if wording.endswith("?"):
             continue
@@ -54,7 +53,8 @@ def orders_in(prompt: Prompt) -> Iterator[Order]:
         is_ban = bool(re.match(BAN, order))
         said = words(_EVERY_TIME.sub("", re.sub(f"^{BAN}", "", order).rstrip(".! ")))
         verb, *rest = [word for word in said if word not in _EMPTY_WORDS] or [""]
-        title = "" if segment.section is None else prompt.sections[segment.section].title
+        own = "" if segment.section is None else prompt.sections[segment.section].title
+        title = "".join(segment.context[-1:]) if segment.slot else own
         is_firm = is_ban or bool(_FIRM.search(plain))
         is_general = scope.is_general and not (CASE.match(title) or _OF_ONE_CASE.search(title))
         if verb:

@@ -12,6 +12,7 @@ from ablato.errors import InputError
 from ablato.lint.drift import Drift
 from ablato.lint.insertions import Insertion, insertions
 from ablato.prompt import Prompt, parse
+from ablato.prompt.attaching import with_attachments
 from ablato.prompt.editing import edit_scalars
 from ablato.prompt.hashing import digest
 from ablato.prompt.passages import passages
@@ -59,8 +60,8 @@ def _tried(drift: Drift, lost: range, insertion: Insertion) -> Drift | None:
         return None
     if insertion.is_guess and digest(replace(prompt, text=text)) != drift.run.setup:
         return None
-    new = parse(text, prompt.name)
-    after = Drift(replace(prompt, text=text, segments=new.segments), drift.run)
+    own = replace(prompt.own, text=text, segments=parse(text, prompt.name).own.segments)
+    after = Drift(with_attachments(own, prompt.attachments), drift.run)
     return after if _only_gained(drift, after, lost) else None
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ablato.app.planning.options import model_in_force
 from ablato.errors import AblatoError
 from ablato.lsp.watching import WatchedFiles, load_and_watch
-from ablato.prompt import Prompt, Settings, parse, parse_with_files
+from ablato.prompt import Files, Prompt, Settings, parse, parse_with_files
 from ablato.results import RunResult
 from ablato.text.spans import Source
 from ablato.tracking import TrackedVerdict, track
@@ -52,7 +52,7 @@ def analyse_settings(path: Path | None, text: str) -> Analysis:
     """A settings file is shown as a prompt with no segments: all it has is its problems."""
     buffer = Source(str(path or "untitled"), text)
     if path is None:
-        owner, watched = parse_with_files("", "untitled", buffer, None), None
+        owner, watched = parse_with_files("", "untitled", Files(buffer)), None
     else:
         owner, watched = load_and_watch(path, lambda: load_with_settings(buffer))
     problems = tuple(

@@ -19,8 +19,9 @@ from ablato.prompt.literals.expressions import Expression
 from ablato.prompt.settings.reading import WORKSPACE_FILE
 from ablato.results import Estimate
 from ablato.text.spans import Span
+from ablato.workspace.addresses import SETTINGS_SUFFIX
 from ablato.workspace.files import reading_buffers
-from ablato.workspace.loading import SETTINGS_SUFFIX, strings_in
+from ablato.workspace.loading import strings_in
 
 T = TypeVar("T")
 

@@ -8,9 +8,8 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from ablato.prompt.formats.source_code import address_of
+from ablato.workspace.addresses import RECORD_SUFFIX, SETTINGS_SUFFIX
 from ablato.workspace.history import follow_rename
-from ablato.workspace.loading import SETTINGS_SUFFIX
-from ablato.workspace.records import RECORD_SUFFIX
 
 
 def companions_edit(renames: Sequence[types.FileRename]) -> types.WorkspaceEdit | None:

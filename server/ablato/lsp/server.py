@@ -9,7 +9,6 @@ import logging
 import sys
 from collections.abc import Awaitable, Callable
 from functools import cached_property
-from importlib import import_module
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
@@ -23,15 +22,14 @@ if TYPE_CHECKING:
     from ablato.lsp.session import Session
 
 
-_FEATURES = {
-    types.TEXT_DOCUMENT_INLAY_HINT: ("hints", "inlay_hints"),
-    types.TEXT_DOCUMENT_HOVER: ("hover", "hover_over"),
-    types.TEXT_DOCUMENT_COMPLETION: ("completion", "complete"),
-    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: ("outline", "symbols"),
-    types.TEXT_DOCUMENT_CODE_LENS: ("actions", "code_lenses"),
-    types.TEXT_DOCUMENT_CODE_ACTION: ("actions", "code_actions"),
-}
-"""Each request, and the module and function in `features` that answer it."""
+_REQUESTS = (
+    types.TEXT_DOCUMENT_INLAY_HINT,
+    types.TEXT_DOCUMENT_HOVER,
+    types.TEXT_DOCUMENT_COMPLETION,
+    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL,
+    types.TEXT_DOCUMENT_CODE_LENS,
+    types.TEXT_DOCUMENT_CODE_ACTION,
+)
 
 
 class AblatoServer(Server):
@@ -127,27 +125,18 @@ def _follow_renames(server: AblatoServer) -> None:
 
 
 def _answer_requests(server: AblatoServer) -> None:
-    def answer_with(module: str, name: str) -> Callable[[Any], Awaitable[object]]:
+    def answer_with(method: str) -> Callable[[Any], Awaitable[object]]:
         async def answer(params: Any) -> object:
             """Logs a failure and answers nothing: an error would be a toast at every keystroke."""
             try:
-                feature = getattr(import_module(f"ablato.lsp.features.{module}"), name)
-                document = server.session.documents.get(params.text_document.uri)
-                if document is None and name == "code_actions":
-                    from ablato.lsp.features.actions import fixes_in_other_file
+                from ablato.lsp.requests import answer_request
 
-                    return await fixes_in_other_file(server.session, params)
-                if document is None or (document.is_code and module in ("completion", "outline")):
-                    return None
-                found = [await feature(server.session, x, params) for x in await document.prompts()]
-                if module == "hover":
-                    return next(filter(None, found), None)
-                return [item for items in found for item in items]
+                return await answer_request(server.session, method, params)
             except Exception:
-                logging.getLogger(__name__).exception("%s failed", name)
+                logging.getLogger(__name__).exception("%s failed", method)
                 return None
 
         return answer
 
-    for method, (module, name) in _FEATURES.items():
-        server.feature(method)(answer_with(module, name))
+    for method in _REQUESTS:
+        server.feature(method)(answer_with(method))

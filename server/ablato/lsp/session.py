@@ -98,6 +98,18 @@ class Session:
         if documents:
             self._ask_for_redraw()
 
+    async def users_of(self, uri: str) -> list[tuple[Document, str | None]]:
+        """The open prompts that have segments in this file, each with its own name for it."""
+        file = _real(to_fs_path(uri) or uri)
+        others = [x for x in self.documents.values() if x.uri != uri and x.rests_on(file)]
+        return [
+            (document, name)
+            for other in others
+            for document in await other.prompts()
+            for name, source in (await document.analysis()).prompt.sources.items()
+            if _real(source.name) == file
+        ]
+
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         params = types.ShowMessageParams(type=kind, message=markdown.notification(message))
         self.server.window_show_message(params)
@@ -106,7 +118,7 @@ class Session:
         """Unsaved settings, scenarios and partials count for the prompts that read them."""
         if document.path is None:
             return
-        file = Path(os.path.realpath(document.path))
+        file = _real(document.path)
         if text is None:
             self.state.buffers.pop(file, None)
         else:
@@ -204,6 +216,10 @@ class Session:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             logger.error("Background work failed", exc_info=error)
+
+
+def _real(name: str | Path) -> Path:
+    return Path(os.path.realpath(name))
 
 
 def _normal(uri: str) -> str:

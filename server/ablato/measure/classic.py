@@ -108,7 +108,7 @@ async def measure_classic(
     space = await make_space([full_text(reply) for reply in baselines if reply])
     yardstick = _Yardstick(collect_checks(subject), baselines, space)
     unscorable = why_unscorable(subject, ((at, x) for at, x in enumerate(baselines) if x))
-    results = [SegmentResult(x.text, x.start, x.end, "inconclusive") for x in subject.lines]
+    results = [SegmentResult(x.text, 0, 0, "inconclusive") for x in subject.lines]
     for line, row in zip(lines, ablations, strict=True):
         result = _segment_result(subject, yardstick, line, row, await yardstick.deltas(row))
         results[line] = replace(result, accuracy=None) if unscorable else result
@@ -145,9 +145,7 @@ def _segment_result(
     deltas: dict[int, Deltas],
 ) -> SegmentResult:
     segment, scenarios = subject.lines[index], subject.inputs
-    result = SegmentResult(
-        segment.text, segment.start, segment.end, "inconclusive", "missing-replies"
-    )
+    result = SegmentResult(segment.text, 0, 0, "inconclusive", "missing-replies")
     if not deltas:
         return result
     impacts = {scenario: _scenario_impact(by_axis) for scenario, by_axis in deltas.items()}

@@ -24,8 +24,6 @@ class Line:
     """A segment, as the experiment sees it."""
 
     text: str
-    start: int
-    end: int
     wording: str
     """As the model reads it, on one line."""
     rules: tuple[Rule, ...] = ()

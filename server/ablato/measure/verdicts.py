@@ -52,7 +52,7 @@ class _Reading:
 
     def result(self, position: int) -> SegmentResult:
         line, experiment = self._subject.lines[position], self._experiment
-        result = SegmentResult(line.text, line.start, line.end, "inconclusive")
+        result = SegmentResult(line.text, 0, 0, "inconclusive")
         if position in self._findings.carried:
             return replace(experiment.design.known[position], carried=True)
         if position in experiment.blame.needed:
@@ -63,9 +63,7 @@ class _Reading:
         line, known = self._subject.lines[position], self._experiment.design.known.get(position)
         if self._quiet:
             rules = rule_effects(self._evidence.observer.checks, position, *self._quiet_rates)
-            result = replace(
-                self._quiet, text=line.text, start=line.start, end=line.end, rules=rules
-            )
+            result = replace(self._quiet, text=line.text, rules=rules)
         if not (self._quiet and self._findings.is_complete):
             return replace(result, reason="missing-replies", cut_off=False)
         if result.cut_off or self._is_suspected(position):

@@ -9,7 +9,6 @@ from ablato.present.comparisons import ModelComparison, VersionComparison, headl
 from ablato.present.sharing import segment_texts
 from ablato.present.verdicts import accuracy_change, count, percent, shorten, what_replies_do
 from ablato.results import RuleDifference
-from ablato.text.lines import LineIndex
 from ablato.text.secrets import masked
 
 _WIDTH = 120
@@ -42,12 +41,11 @@ def _versions(comparison: VersionComparison) -> Iterator[str]:
 
 def _models(comparison: ModelComparison) -> Iterator[str]:
     prompt = comparison.prompt
-    lines = LineIndex(prompt.text)
-    texts = dict(zip((x.start for x in prompt.segments), segment_texts(prompt), strict=True))
+    texts = dict(zip((x.location for x in prompt.segments), segment_texts(prompt), strict=True))
     yield _text("From {} to {}.".format(*comparison.models))
     for which, title in need_titles(comparison).items():
         pairs = comparison.needed_by(which)
-        rows = [(str(lines.line(a.start)), texts[a.start], a.verdict, b.verdict) for a, b in pairs]
+        rows = [(str(a.location), texts[a.location], a.verdict, b.verdict) for a, b in pairs]
         if rows:
             yield f"**{_text(title)} {count(len(rows), 'segment')}**"
             yield _table(("Line", "Segment", *comparison.models), rows)

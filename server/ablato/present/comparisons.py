@@ -4,12 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ablato.present.json_output import VERSION, Json, accuracy_json, figure, usage_json
+from ablato.present.json_output import (
+    VERSION,
+    Json,
+    accuracy_json,
+    figure,
+    segment_json,
+    usage_json,
+)
 from ablato.present.sharing import Quotable
 from ablato.present.verdicts import what_replies_do, would_have_shown
 from ablato.prompt import Prompt
 from ablato.results import Change, Difference, RuleDifference, SegmentResult, Usage, Verdict
-from ablato.text.lines import LineIndex
 
 Pair = tuple[SegmentResult, SegmentResult]
 Need = Literal["first", "second", "alike", "undecided"]
@@ -80,7 +86,6 @@ def _versions_json(comparison: VersionComparison) -> Json:
 
 
 def _models_json(comparison: ModelComparison) -> Json:
-    lines = LineIndex(comparison.prompt.text)
     return {
         "version": VERSION,
         "models": list(comparison.models),
@@ -88,8 +93,7 @@ def _models_json(comparison: ModelComparison) -> Json:
         **usage_json(comparison.usage),
         "segments": [
             {
-                "text": pair[0].text,
-                "line": lines.line(pair[0].start),
+                **segment_json(pair[0]),
                 "need": need(pair),
                 "verdicts": [
                     {

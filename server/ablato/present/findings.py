@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from posixpath import join, normpath
 
 from ablato.lint import Issue, issues_of
 from ablato.present.markdown import printable
 from ablato.prompt import Prompt
-from ablato.prompt.formats.claude import in_own_file
 from ablato.text.lines import LineIndex
-from ablato.text.spans import Severity
+from ablato.text.spans import Severity, Source
 
 _MESSAGE_ESCAPES = {ord("%"): "%25", ord("\n"): "%0A"}
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {ord(":"): "%3A", ord(","): "%2C"}
@@ -30,15 +30,19 @@ def findings_of(path: str, prompt: Prompt, issues: Iterable[Issue] | None = None
     lines_of = cache(LineIndex)
     findings = []
     for problem in (issue.problem for issue in (issues_of(prompt) if issues is None else issues)):
-        problem = in_own_file(problem, path, prompt.text)
         lines = lines_of(problem.file.text if problem.file else prompt.text)
         place = lines.line(problem.start), lines.column(problem.start)
-        file = problem.file.name if problem.file else path
+        file = _shown_path(path, problem.file) if problem.file else path
         findings.append(Finding(file, *place, problem.severity, problem.code, problem.message))
     return sorted(
         findings,
         key=lambda finding: (finding.file != path, finding.file, finding.line, finding.column),
     )
+
+
+def _shown_path(prompt: str, file: Source) -> str:
+    """The way to it from where the user named the prompt."""
+    return normpath(join(prompt.replace("\\", "/"), "..", file.path)) if file.path else file.name
 
 
 def github_annotation(finding: Finding) -> str:

@@ -7,6 +7,7 @@ from ablato.present import markdown, rules, verdicts
 from ablato.prompt import Segment
 from ablato.prompt.settings.assistance import Help
 from ablato.results import RuleEffect, RunResult, SegmentResult
+from ablato.text.spans import Location
 
 _MOST_CHARACTERS = 640
 _MOST_RULES = 3
@@ -16,14 +17,14 @@ _VALUE_WIDTH = 60
 
 
 def measured(
-    result: SegmentResult, run: RunResult, *, stale: bool, partner_lines: Sequence[int]
+    result: SegmentResult, run: RunResult, *, stale: bool, twins: Sequence[Location]
 ) -> str:
     """Short enough to be read unscrolled. The report has the rest."""
     headline = f"**{verdicts.headline(result)}**" + (" (stale: run again)." if stale else ".")
     advice = verdicts.advice(result)
     if verdicts.is_outdated(result, run):
         advice = f"This verdict is {verdicts.OLDER_METHOD} before you act on it."
-    verdict = _sentences(headline, verdicts.sentence(result), _twins(partner_lines), advice)
+    verdict = _sentences(headline, verdicts.sentence(result), _twins(twins), advice)
     scope = markdown.escaped(verdicts.shorten(verdicts.scope(run), 2 * _VALUE_WIDTH))
     footer = f"{'Carried over from' if result.carried else 'Measured on'} {scope}."
     details = [
@@ -38,7 +39,8 @@ def measured(
     return _paragraphs(verdict, _lines(*details), footer)
 
 
-def unmeasured(segment: Segment, first_line: int, last_line: int) -> str:
+def unmeasured(segment: Segment) -> str:
+    first_line, last_line = segment.line, segment.last_line
     extent = f"line {first_line}" if first_line == last_line else f"lines {first_line}–{last_line}"
     words = verdicts.count(len(segment.text.split()), "word")
     tokens = verdicts.count(estimate_tokens(segment.text), "token")
@@ -66,8 +68,12 @@ def _paragraphs(*parts: str) -> str:
     return "\n\n".join(part for part in parts if part)
 
 
-def _twins(lines: Sequence[int]) -> str:
-    return f"Twin of {verdicts.shorten(verdicts.lines(lines), _VALUE_WIDTH)}." if lines else ""
+def _twins(lines: Sequence[Location]) -> str:
+    return (
+        f"Twin of {markdown.escaped(verdicts.shorten(verdicts.lines(lines), _VALUE_WIDTH))}."
+        if lines
+        else ""
+    )
 
 
 def _figures(result: SegmentResult) -> str:

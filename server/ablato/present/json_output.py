@@ -4,19 +4,17 @@ from dataclasses import asdict
 from typing import Any
 
 from ablato.present.findings import Finding
-from ablato.prompt import Prompt
+from ablato.prompt import Prompt, Segment
 from ablato.prompt.compliance import Compliances, logged_compliance
-from ablato.prompt.formats.claude import FileLines
+from ablato.prompt.types import part_of
 from ablato.results import Accuracy, Estimate, RunResult, SegmentResult, Usage
 from ablato.rules import AXES, Rule
-from ablato.text.lines import LineIndex
 
 Json = dict[str, Any]
 VERSION = 1
 
 
 def run_json(run: RunResult) -> Json:
-    lines = FileLines(run.prompt_text)
     return {
         "version": VERSION,
         "model": run.model,
@@ -25,24 +23,23 @@ def run_json(run: RunResult) -> Json:
         "embeddings": run.embeddings,
         **usage_json(run.usage),
         "noise": figure(run.noise),
-        "segments": [_segment_json(segment, run, lines) for segment in run.measured],
+        "segments": [_result_json(segment, run) for segment in run.measured],
     }
 
 
 def inspection_json(prompt: Prompt, estimate: Estimate, findings: list[Finding]) -> Json:
-    lines, logged = LineIndex(prompt.text), logged_compliance(prompt)
+    logged = logged_compliance(prompt)
     return {
         "version": VERSION,
         "segments": [
             {
-                "text": segment.text,
-                "line": lines.line(segment.start),
+                **segment_json(segment),
                 "start": segment.start,
                 "end": segment.end,
             }
             for segment in prompt.segments
         ],
-        "rules": [_rule_json(rule, lines, logged) for rule in prompt.rules],
+        "rules": [_rule_json(rule, prompt, logged) for rule in prompt.rules],
         "scenarios": [scenario.name for scenario in prompt.settings.scenarios],
         "estimate": {
             "calls": estimate.calls,
@@ -54,28 +51,33 @@ def inspection_json(prompt: Prompt, estimate: Estimate, findings: list[Finding])
     }
 
 
+def segment_json(segment: Segment | SegmentResult) -> Json:
+    """What it says, where it is written, and which part of the request holds it."""
+    part = part_of(segment.slot)
+    return {"text": segment.text, "line": segment.line, "file": segment.file, "part": part}
+
+
 def findings_json(findings: list[Finding]) -> Json:
     return {"version": VERSION, "problems": [asdict(finding) for finding in findings]}
 
 
-def _rule_json(rule: Rule, lines: LineIndex, logged: Compliances) -> Json:
+def _rule_json(rule: Rule, prompt: Prompt, logged: Compliances) -> Json:
     found = None if rule.condition else logged.get(rule.key)
     return {
         "kind": rule.kind,
         "value": rule.value,
         "source": rule.source,
         "condition": rule.condition,
-        "line": lines.line(rule.start) if rule.end else None,
+        "line": prompt.location_of(rule).line if rule.end else None,
+        "file": rule.file,
         "logged": found and {"checked": found.checked, "broken": len(found.broken_in)},
     }
 
 
-def _segment_json(segment: SegmentResult, run: RunResult, lines: FileLines) -> Json:
+def _result_json(segment: SegmentResult, run: RunResult) -> Json:
     partners = (run.segments[position] for position in segment.partners)
     return {
-        "text": segment.text,
-        "line": lines.line(segment.start),
-        "file": lines.part(segment.start).name,
+        **segment_json(segment),
         "verdict": segment.verdict,
         "reason": segment.reason,
         "impact": figure(segment.impact),
@@ -83,9 +85,7 @@ def _segment_json(segment: SegmentResult, run: RunResult, lines: FileLines) -> J
         "raw_impact": figure(segment.raw_impact),
         "spread": figure(segment.spread),
         "activation": figure(segment.activation),
-        "partners": [
-            {"text": result.text, "line": lines.line(result.start)} for result in partners
-        ],
+        "partners": [segment_json(result) for result in partners],
         "touches_at_most": figure(segment.touches_at_most),
         "inputs": segment.inputs,
         "group_size": segment.group_size,

@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import unified_diff
+from posixpath import normpath
 
 from ablato.present import verdicts
 from ablato.present.comparisons import changes_json, conclusion, difference_json
-from ablato.present.json_output import VERSION, Json, figure, usage_json
+from ablato.present.json_output import VERSION, Json, figure, segment_json, usage_json
 from ablato.present.plans import dollars
 from ablato.present.verdicts import count, what_replies_do
-from ablato.prompt.formats.claude import FileLines, parts_of, path_beside
+from ablato.prompt.editing import Texts
 from ablato.prompt.segments.leaning import left_leaning
 from ablato.prompt.tidying import without
 from ablato.prompt.types import Prompt
 from ablato.results import Pruning, PutBack, Saving, Tier, Usage
 from ablato.subjects.removable import lack_of_evidence
-from ablato.text.lines import LineIndex
-from ablato.text.secrets import masked
+from ablato.text.secrets import crossed_out, masked
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\n|\r)|[^\r\n]+")
 _QUOTED_WIDTH = 50
@@ -38,8 +39,7 @@ def summary(pruning: Pruning) -> str:
 
 
 def _caveats(pruning: Pruning) -> list[str]:
-    index, segments = LineIndex(pruning.prompt.text), pruning.prompt.segments
-    where = verdicts.lines([index.line(segments[each].start) for each in pruning.untested])
+    where = verdicts.lines(pruning.prompt.segments[x].location for x in pruning.untested)
     caveat = f"Not shown to be safe: {where}. Real inputs may call for that text."
     leaning = leaning_note(pruning.prompt, pruning.removed)
     results = [pruning.run.segments[x] for x in pruning.removed] if pruning.run else []
@@ -60,7 +60,7 @@ def leaning_note(prompt: Prompt, removed: frozenset[int]) -> str | None:
 
 def staying_note(prompt: Prompt, position: int, obstacle: str) -> str:
     segment = prompt.segments[position]
-    place = FileLines(prompt.text).place(segment.start)
+    place = segment.location
     return f"Line {place}, “{verdicts.shorten(segment.text, _QUOTED_WIDTH)}”, stays. {obstacle}"
 
 
@@ -76,11 +76,13 @@ def why_put_back(put_back: PutBack) -> str:
 
 def tier_cells(tier: Tier, prompt: Prompt) -> tuple[str, ...]:
     """Its name, size, tokens and saving, and how to ask for it."""
-    saving, index = tier.saving, LineIndex(prompt.text)
+    saving = tier.saving
     how = "default" if tier.kind == "idle" else f"--also {tier.kind}"
     if tier.kind == "guard":
-        numbers = sorted({index.line(prompt.segments[x].start) for x in tier.positions})
-        how = f"--lines {','.join(map(str, numbers[:_GUARDS_SHOWN]))}"
+        numbers = list(
+            dict.fromkeys(str(prompt.segments[x].location) for x in sorted(tier.positions))
+        )
+        how = f"--lines {','.join(numbers[:_GUARDS_SHOWN])}"
         how += ",…" * (len(numbers) > _GUARDS_SHOWN)
     price = saving.dollars_a_thousand_calls
     return (
@@ -94,22 +96,23 @@ def tier_cells(tier: Tier, prompt: Prompt) -> tuple[str, ...]:
 
 def diff(pruning: Pruning, name: str) -> Iterator[str]:
     """Unified, in lines that keep their own breaks, so that it applies as a patch."""
-    before, after = parts_of(pruning.prompt.safe_text), parts_of(_shown(pruning))
-    for old, new in zip(before, after, strict=True):
-        file = path_beside(name, old.name)
-        for line in unified_diff(_LINE.findall(old.text), _LINE.findall(new.text), file, file):
+    for path, text in _shown(pruning).items():
+        file, old = (
+            normpath(f"{name}/../{path}") if path else name,
+            crossed_out(pruning.prompt.text_of(path)),
+        )
+        for line in unified_diff(_LINE.findall(old), _LINE.findall(text), file, file):
             yield from [line] if line.endswith(("\n", "\r")) else [line + "\n", _NO_BREAK]
 
 
 def pruning_json(pruning: Pruning) -> Json:
-    lines, saving = LineIndex(pruning.prompt.text), pruning.saving
+    saving = pruning.saving
 
     def segment(position: int) -> Json:
         where = pruning.prompt.segments[position]
         result = pruning.run and pruning.run.segments[position]
         return {
-            "text": where.text,
-            "line": lines.line(where.start),
+            **segment_json(where),
             "verdict": result and result.verdict,
             "reason": result and result.reason,
         }
@@ -129,9 +132,7 @@ def pruning_json(pruning: Pruning) -> Json:
         "tiers": [
             {
                 "kind": tier.kind,
-                "lines": sorted(
-                    {lines.line(pruning.prompt.segments[x].start) for x in tier.positions}
-                ),
+                "lines": sorted({pruning.prompt.segments[x].line for x in tier.positions}),
                 "segments": len(tier.positions),
                 "tokens": tier.saving.tokens_before - tier.saving.tokens_after,
                 "saved_per_1000_calls": figure(tier.saving.dollars_a_thousand_calls, digits=6),
@@ -139,16 +140,16 @@ def pruning_json(pruning: Pruning) -> Json:
             for tier in pruning.tiers
         ],
         "difference": pruning.difference and difference_json(pruning.difference),
-        "text": _shown(pruning),
+        "text": _shown(pruning)[None],
+        "files": {file: text for file, text in _shown(pruning).items() if file},
     }
 
 
-def _shown(pruning: Pruning) -> str:
+def _shown(pruning: Pruning) -> Texts:
     """Cut from the safe text, since a key that has lost its first line no longer looks like one."""
     prompt = pruning.prompt
-    if prompt.safe_text == prompt.text:
-        return pruning.text
-    return without(prompt.with_safe_text(), pruning.removed)
+    sources = {x: replace(file, text=crossed_out(file.text)) for x, file in prompt.sources.items()}
+    return without(replace(prompt.with_safe_text(), sources=sources), pruning.removed)
 
 
 def _saved(saving: Saving) -> str:

@@ -3,10 +3,9 @@
 from ablato.chat import estimate_tokens
 from ablato.measure import policy
 from ablato.present.comparisons import difference_json
-from ablato.present.json_output import VERSION, Json, usage_json
+from ablato.present.json_output import VERSION, Json, segment_json, usage_json
 from ablato.present.verdicts import percent
 from ablato.results import Difference, Rewording
-from ablato.text.lines import LineIndex
 from ablato.text.secrets import crossed_out
 
 
@@ -34,8 +33,7 @@ def rewording_json(found: Rewording) -> Json:
         "version": VERSION,
         **usage_json(found.usage),
         "segment": {
-            "text": segment.text,
-            "line": LineIndex(found.prompt.text).line(segment.start),
+            **segment_json(segment),
             "tokens": estimate_tokens(segment.text),
         },
         "wordings": [
@@ -48,5 +46,5 @@ def rewording_json(found: Rewording) -> Json:
             for option in found.wordings
         ],
         "winner": found.winner and found.winner.text,
-        "text": crossed_out(found.text),
+        "text": crossed_out(found.texts[None]),
     }

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from ablato.prompt import Prompt
 from ablato.prompt.literals.pieces import with_braces
-from ablato.prompt.passages import passages
+from ablato.prompt.passages import unquoted
 from ablato.prompt.scenarios.reading import MODEL_WRITTEN
 from ablato.results import Change, Difference, RuleDifference, RunResult, SegmentResult, Usage
 from ablato.rules import Rule
@@ -77,8 +77,7 @@ class Quotable:
 
 def segment_texts(prompt: Prompt) -> list[str]:
     """As the model reads them. A segment in source code may span comments, which this lacks."""
-    quoted = [x for passage in passages(prompt.with_safe_text()) for x in passage.segments]
-    return [with_braces(x.text) for x in (quoted or prompt.segments)[: len(prompt.segments)]]
+    return [with_braces(segment.text) for _, segment in unquoted(prompt)]
 
 
 def recordable(run: RunResult, prompt: Prompt) -> RunResult:

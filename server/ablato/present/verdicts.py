@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from ablato.results import (
@@ -18,7 +18,7 @@ from ablato.results import (
     Verdict,
 )
 from ablato.rules.rule import Rule
-from ablato.text.lines import LineIndex
+from ablato.text.spans import Location
 
 _CELL_WIDTH = 45
 _PLACE = re.compile(r"(?::\d+(?: turn \d+)?| #\d+)$")
@@ -156,13 +156,13 @@ def advice(result: SegmentResult) -> str:
     return _wording(_ADVICE, result)
 
 
-def why(result: SegmentResult, run: RunResult, partner_lines: Sequence[int] | None = None) -> str:
+def why(result: SegmentResult, run: RunResult, twins: Sequence[Location] | None = None) -> str:
     """The evidence, short enough for a table cell.
 
-    `partner_lines` replaces the twins' line numbers where the text has moved since the run.
+    `twins` replaces the twins' line numbers where the text has moved since the run.
     """
-    if partner_lines is None:
-        partner_lines = [_line_number(run, partner) for partner in result.partners]
+    if twins is None:
+        twins = [run.segments[partner].location for partner in result.partners]
     evidence = None
     if is_outdated(result, run):
         evidence = OLDER_METHOD
@@ -172,8 +172,8 @@ def why(result: SegmentResult, run: RunResult, partner_lines: Sequence[int] | No
     elif result.reason == "unreached" and (result.inputs or result.drafts):
         tried = ((result.inputs, "input"), (result.drafts, "draft"))
         evidence = f"no change on {' and '.join(count(n, noun) for n, noun in tried if n)}"
-    elif result.verdict == "redundant" and partner_lines:
-        evidence = f"twin of {lines(partner_lines)}"
+    elif result.verdict == "redundant" and twins:
+        evidence = f"twin of {lines(twins)}"
     elif result.accuracy and any(x.kind in ("right", "wrong") for x in result.changes):
         evidence = f"accuracy {percent(result.accuracy.before)} → {percent(result.accuracy.after)}"
     elif result.verdict == "harmful":
@@ -185,9 +185,9 @@ def why(result: SegmentResult, run: RunResult, partner_lines: Sequence[int] | No
     return shorten(evidence or _wording(_CELLS, result), _CELL_WIDTH)
 
 
-def label(result: SegmentResult, run: RunResult, partner_lines: Sequence[int]) -> str:
+def label(result: SegmentResult, run: RunResult, twins: Sequence[Location]) -> str:
     """The verdict and its reason, to stand after the line: `needed: 7 of 8 replies lose “nine”`."""
-    reason = why(result, run, partner_lines)
+    reason = why(result, run, twins)
     if result.verdict not in WORKING:
         return f"{result.verdict}: {reason}"
     if result.verdict == "contextual":
@@ -271,9 +271,9 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def lines(numbers: Sequence[int]) -> str:
-    distinct = sorted(set(numbers))
-    return f"line{'' if len(distinct) == 1 else 's'} {', '.join(map(str, distinct))}"
+def lines(places: Iterable[Location]) -> str:
+    distinct = dict.fromkeys(map(str, sorted(places, key=lambda x: (x.file or "", x.line))))
+    return f"line{'' if len(distinct) == 1 else 's'} {', '.join(distinct)}"
 
 
 def rule_name(rule: RuleEffect) -> str:
@@ -297,10 +297,6 @@ def _wording(table: _Wordings, result: SegmentResult) -> str:
     if result.cut_off:
         return table["cut-off"]
     return table[result.reason if result.reason and result.reason in table else result.verdict]
-
-
-def _line_number(run: RunResult, position: int) -> int:
-    return LineIndex(run.prompt_text).line(run.segments[position].start)
 
 
 def _change(rule: RuleEffect) -> float:

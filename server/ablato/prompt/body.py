@@ -6,19 +6,20 @@ from dataclasses import dataclass
 from ablato.chat import Role
 from ablato.prompt.passages import passages
 from ablato.prompt.templates.dialects import DIALECTS
-from ablato.prompt.types import Prompt
+from ablato.prompt.types import Prompt, Slot
 from ablato.text.lines import BOM
 from ablato.text.spans import Span
 
 
 @dataclass(frozen=True, slots=True)
 class BodyPart:
-    """The text after the front matter, or one quoted message without its escapes."""
+    """The text after the front matter, one quoted message without its escapes, or an attachment."""
 
     role: Role
     """Of the text before any role marker."""
     text: str
     segments: tuple[Span, ...]
+    slot: Slot = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ def body_of(prompt: Prompt) -> Body:
     unmarked, parts = _unmarked_role(prompt), []
     if read := prompt.format.read_messages:
         roles = {x.scalar.start: x.role for x in read(prompt.text, prompt.name)[0] if x.scalar}
-        left = len(prompt.segments)  # Those of a prefill are left out.
+        left = len(prompt.own.segments)  # Those of a prefill are left out.
         for passage in passages(prompt):
             spans = tuple((x.start, x.end) for x in passage.segments[:left])
             role = roles[passage.scalar.start] or unmarked
@@ -43,8 +44,12 @@ def body_of(prompt: Prompt) -> Body:
             left -= len(spans)
     else:
         start = prompt.body_start
-        spans = tuple((x.start - start, x.end - start) for x in prompt.segments)
+        spans = tuple((x.start - start, x.end - start) for x in prompt.own.segments)
         parts.append(BodyPart(unmarked, prompt.text[start:], spans))
+    parts += [
+        BodyPart(unmarked, x.scalar.text, tuple((y.start, y.end) for y in x.segments), x.slot)
+        for x in prompt.attachments
+    ]
     partials = (
         (name, _words_hash(text, prompt.dialect)) for name, text in sorted(prompt.partials.items())
     )

@@ -9,11 +9,15 @@ from collections.abc import Mapping
 from dataclasses import Field, fields, is_dataclass, replace
 
 from ablato.chat import Message, Tool
+from ablato.prompt.descriptions import with_descriptions
 from ablato.prompt.settings.in_prompt import apart_from_settings
-from ablato.prompt.types import Prompt, Scenario, Settings
+from ablato.prompt.types import Prompt, Scenario, Settings, part_of
 from ablato.rules import Rule
 from ablato.text.lines import BOM, with_unix_endings
 
+IMPORT_MARK = "\n<!-- ablato imported: {} -->\n"
+IN_THE_SETUP = (("partial",), ("tool",), ("schema",))
+"""The kinds of slot whose text is a part of `setup_hash`."""
 _UNMEASURED = (
     "ignore_checks",
     "declared",
@@ -33,8 +37,26 @@ def setup_hash(settings: Settings, partials: Mapping[str, str]) -> str:
 
 def digest(prompt: Prompt) -> str:
     """Of the setup and the text."""
-    text = apart_from_settings(prompt.text, prompt)
+    text = apart_from_settings(with_imports(prompt, prompt.text), prompt)
     return _hash(text, sorted(prompt.partials.items()), prompt.settings)
+
+
+def imports_of(prompt: Prompt) -> tuple[str, ...]:
+    return tuple(x.scalar.text for x in prompt.attachments if x.slot[0] == "import")
+
+
+def with_imports(prompt: Prompt, text: str) -> str:
+    """Its `text` and that of its imports as one, for telling whether any of them has changed."""
+    imports = (x for x in prompt.attachments if x.slot[0] == "import")
+    return text + "".join(IMPORT_MARK.format(x.file) + x.scalar.text for x in imports)
+
+
+def frame_hash(prompt: Prompt) -> str:
+    """As `Prompt.setup`, but unchanged by an edit of a partial or of a description."""
+    slots = (x.slot for x in prompt.attachments if part_of(x.slot) != "message")
+    settings = with_descriptions(prompt.settings, dict.fromkeys(slots, ""))
+    rules = tuple(rule for rule in settings.rules if rule.kind != "json_schema")
+    return _hash(replace(settings, rules=rules))
 
 
 def scenarios_hash(prompt: Prompt) -> str:

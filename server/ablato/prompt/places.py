@@ -62,6 +62,8 @@ class Outline:
 
     def __init__(self, part: BodyPart, dialect: str) -> None:
         self._text = text = part.text
+        # Imports follow one another as one text. Any other slot is a place of its own.
+        self._slot = (" ".join(part.slot),) if part.slot[:1] not in ((), ("import",)) else ()
         self.tags = DIALECTS[dialect].scan(text, 0).tags
         # With its variable, "For {{tier}} guests:" would be no segment, and so no lead-in.
         structure = [tag for tag in self.tags if tag.kind != "value"]
@@ -75,11 +77,12 @@ class Outline:
 
     def place(self, offset: int) -> Place:
         frames, marker = self.frames(offset), self._marker(offset)
-        labels = (
+        headings, conditions, lead_ins = (
             tuple(frame.label for frame in frames if frame.kind == kind)
             for kind in ("heading", "condition", "lead-in")
         )
-        return Place((marker and marker.role) or self._unmarked, *labels)
+        role = (marker and marker.role) or self._unmarked
+        return Place(role, self._slot + headings, conditions, lead_ins)
 
     def frames(self, offset: int) -> list[Frame]:
         """In the order of the text."""

@@ -1,16 +1,21 @@
 """From a prompt, a scenario and an edit to the messages that are sent."""
 
 import sys
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 
-from ablato.chat import Message, Role
+from ablato.chat import Message, Request, Role
 from ablato.errors import InputError
-from ablato.prompt.editing import text_to_send
+from ablato.prompt.descriptions import with_descriptions
+from ablato.prompt.editing import attachments_after, message_edits, plain_edits, text_to_send
 from ablato.prompt.passages import dialect_of, template_of
 from ablato.prompt.templates.partials import missing_message
 from ablato.prompt.templates.template import Part, Renderer, turn_marker
-from ablato.prompt.types import Prompt, Scenario, Variant
+from ablato.prompt.types import Prompt, Scenario, Settings, Variant, part_of
 from ablato.text.lines import LineIndex, with_unix_endings
+from ablato.text.splicing import spliced
+from ablato.text.yaml_scalars import Scalar
 
 _UNEDITED = Variant()
 # Providers refuse a conversation without a user turn, which an ablation can leave behind.
@@ -34,6 +39,8 @@ def render(prompt: Prompt, scenario: Scenario, variant: Variant = _UNEDITED) -> 
     """Raises InputError if the prompt has an error, or cannot be rendered for this scenario."""
     refuse_errors(prompt)
     place = f"{prompt.name}, scenario '{scenario.name}'"
+    if (name := prompt.user_variable) and scenario.user is not None and name not in scenario.vars:
+        scenario = replace(scenario, user=None, vars={**scenario.vars, name: scenario.user})
     try:
         renderer = _renderer(_ByIdentity(prompt), variant)
         threads = dict.fromkeys(prompt.settings.threads, turn_marker("history"))
@@ -58,14 +65,63 @@ def refuse_errors(prompt: Prompt) -> None:
         raise InputError(f"{prompt.name}: {missing_message(path)}")
 
 
+def request_for(prompt: Prompt, scenario: Scenario, variant: Variant, max_tokens: int) -> Request:
+    """All that is sent. Raises as `render`."""
+    settings = _settings(_ByIdentity(prompt), variant)
+    messages = render(prompt, scenario, variant)
+    return Request(messages, max_tokens, 0, settings.tools, settings.sampling)
+
+
+@lru_cache(maxsize=512)
+def _settings(key: _ByIdentity, variant: Variant) -> Settings:
+    described = {
+        passage.slot: passage.scalar.value[passage.start :]
+        for passage in attachments_after(key.prompt, variant, plain_edits)
+        if part_of(passage.slot) != "message"
+    }
+    return with_descriptions(key.prompt.settings, described) if described else key.prompt.settings
+
+
 @lru_cache(maxsize=512)
 def _renderer(key: _ByIdentity, variant: Variant) -> Renderer:
     prompt = key.prompt.with_safe_text()
+    attached = attachments_after(prompt, variant, plain_edits)
+
+    def texts(kind: str) -> dict[str, Scalar]:
+        return {x.slot[1]: x.scalar for x in attached if x.slot[0] == kind}
+
+    if prompt.dialect == "source":
+        return _strings_renderer(prompt, variant, texts("constant"))
     body = text_to_send(prompt, variant)[prompt.body_start :]
-    if prompt.dialect == "source" and (read := prompt.format.read_messages):
-        [message], _ = read(prompt.text, prompt.name)
-        return dialect_of(prompt, message.scalar).compile(body, {})
-    return template_of(prompt).compile(with_unix_endings(body), prompt.partials)
+    body = "\n".join((body, *(scalar.text for scalar in texts("import").values())))
+    partials = {name: with_unix_endings(x.text) for name, x in texts("partial").items()}
+    return template_of(prompt).compile(with_unix_endings(body), {**prompt.partials, **partials})
+
+
+def _strings_renderer(
+    prompt: Prompt, variant: Variant, constants: Mapping[str, Scalar]
+) -> Renderer:
+    """Strings in code are filled from their values, so no edit has to be typed out."""
+    assert prompt.format.read_messages
+    edits = {x.start: own for x, own in message_edits(prompt, variant, plain_edits)}
+
+    def compiled(scalar: Scalar) -> Renderer:
+        text = spliced(scalar.text, edits.get(scalar.start, []))
+        return dialect_of(prompt, scalar).compile(text, {})
+
+    messages, _ = prompt.format.read_messages(prompt.text, prompt.name)
+    fills = [(message.role, message.scalar and compiled(message.scalar)) for message in messages]
+    # A constant is written before any that takes it in.
+    ordered = sorted(constants.items(), key=lambda pair: pair[1].start)
+    constant_fills = [(name, compiled(scalar)) for name, scalar in ordered]
+
+    def fill(values: Mapping[str, object]) -> list[Part]:
+        known = dict(values)
+        for name, constant in constant_fills:
+            known[name] = constant(known)[0].text
+        return [Part(role, x(known)[0].text) if x else Part("history") for role, x in fills]
+
+    return fill
 
 
 def _conversation(parts: list[Part], scenario: Scenario) -> tuple[Message, ...]:

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ablato.errors import InputError
-from ablato.prompt.editing import edited_text
+from ablato.prompt.editing import Texts, edited_files, plain_edits
 from ablato.prompt.literals.literal import StringLiteral
 from ablato.prompt.literals.pieces import OPEN, POSITIONAL, with_braces
 from ablato.prompt.parsing import parse
-from ablato.prompt.passages import dialect_of, passages, template_of
+from ablato.prompt.passages import dialect_of, template_of, unquoted
 from ablato.prompt.templates.template import Tag
-from ablato.prompt.tidying import require_same_reading
+from ablato.prompt.tidying import applied, require_same_reading
 from ablato.prompt.types import Prompt, Variant
 from ablato.text.lines import with_unix_endings
 
@@ -20,18 +19,24 @@ _UNREAD = re.compile(r"\{\{[ \t]*+[^\W\d][\w.]*+[ \t]*+\}\}|\$\{\w+\}|\$[a-z_]\w
 
 
 def reworded(prompt: Prompt, position: int, wording: str) -> Prompt:
-    """With the prompt's own settings and partials. Raises InputError where it does not fit."""
+    """In memory and ready to be rendered. Raises InputError where it does not fit."""
+    new = applied(prompt, _replacing(prompt, position, wording), plain_edits)
+    if unknown := [x for x in parse(new.text, prompt.name).required if x not in prompt.variables]:
+        raise InputError(f"It would read a new variable, `{unknown[0]}`. Leave those braces out.")
+    require_same_reading(prompt, new.text)
+    return new
+
+
+def reworded_files(prompt: Prompt, position: int, wording: str) -> Texts:
+    return edited_files(prompt, _replacing(prompt, position, wording), plain_edits)
+
+
+def _replacing(prompt: Prompt, position: int, wording: str) -> Variant:
     line = _Line(prompt, position)
     text = line.spelled(wording)
     if lost := [x for x in line.variables if _squeezed(x) not in _squeezed(text)]:
         raise InputError(f"It loses {with_braces(lost[0])}. Keep the line's variables in it.")
-    new = parse(
-        edited_text(prompt, Variant(frozenset({position}), ((position, text),))), prompt.name
-    )
-    if unknown := [name for name in new.required if name not in prompt.variables]:
-        raise InputError(f"It would read a new variable, `{unknown[0]}`. Leave those braces out.")
-    require_same_reading(prompt, new.text)
-    return replace(prompt, text=new.text, segments=new.segments, sections=new.sections)
+    return Variant(frozenset({position}), ((position, text),))
 
 
 def fits(prompt: Prompt, position: int, wording: str) -> bool:
@@ -53,8 +58,8 @@ class _Line:
     """A segment, with the tags of the text that holds it."""
 
     def __init__(self, prompt: Prompt, position: int) -> None:
-        quoted = [(x.scalar, segment) for x in passages(prompt) for segment in x.segments]
-        scalar, segment = quoted[position] if quoted else (None, prompt.segments[position])
+        passage, segment = unquoted(prompt)[position]
+        scalar = passage.scalar if passage else None
         self._literal = scalar if isinstance(scalar, StringLiteral) else None
         self._text, self._own = scalar.text if scalar else prompt.text, segment.text
         dialect = dialect_of(prompt, scalar) if scalar else template_of(prompt)

@@ -6,8 +6,17 @@ from dataclasses import replace
 from functools import partial
 
 from ablato.errors import InputError
-from ablato.prompt.editing import cuts_for, edit_passages, with_own_space
+from ablato.prompt.attaching import with_attachments
+from ablato.prompt.editing import (
+    FindEdits,
+    Texts,
+    attachments_after,
+    cuts_for,
+    edited_files,
+    with_own_space,
+)
 from ablato.prompt.parsing import parse
+from ablato.prompt.passages import segmented
 from ablato.prompt.segments.enclosing import moved_marks
 from ablato.prompt.segments.keeping import holds_kept
 from ablato.prompt.templates.dialects import DIALECTS
@@ -33,25 +42,36 @@ _BARE_NUMBER = re.compile(r"(?<![\w.,:$€£])\d{1,3}\b(?![.,:]\d|\s?[%€]|[ -]
 """One that counts nothing, unlike that of "3 sentences"."""
 
 
-def without(prompt: Prompt, removed: frozenset[int]) -> str:
-    """The whole file. All that stays is as it was, but for the numbers of a list.
+def without(prompt: Prompt, removed: frozenset[int]) -> Texts:
+    """All that stays is as it was, but for the numbers of a list.
 
     Raises InputError where a quoted value cannot be written so.
     """
-    return edit_passages(prompt, Variant(removed), partial(_tidied, prompt))
+    return edited_files(prompt, Variant(removed), partial(_tidied, prompt))
 
 
 def shortened(prompt: Prompt, removed: frozenset[int]) -> Prompt:
-    """`without`, ready to be rendered with the prompt's own settings and partials."""
-    shorter = parse(without(prompt.with_safe_text(), removed), prompt.name)
-    return replace(prompt, text=shorter.text, segments=shorter.segments, sections=shorter.sections)
+    """`without`, in memory and ready to be rendered."""
+    return applied(prompt.with_safe_text(), Variant(removed), partial(_tidied, prompt))
 
 
-def pruned(prompt: Prompt, removed: frozenset[int]) -> str:
+def applied(prompt: Prompt, variant: Variant, find: FindEdits) -> Prompt:
+    """The prompt after an edit, with the settings that it has."""
+    own = parse(edited_files(prompt.own, variant, find)[None], prompt.name).own
+    attachments = [
+        new if new is old else segmented(prompt, new, is_in_file=False)
+        for old, new in zip(
+            prompt.attachments, attachments_after(prompt, variant, find), strict=True
+        )
+    ]
+    edited = replace(prompt.own, text=own.text, segments=own.segments, sections=own.sections)
+    return replace(with_attachments(edited, attachments), rules=prompt.rules)
+
+
+def pruned(prompt: Prompt, removed: frozenset[int]) -> Texts:
     """`without`, to be written. Raises InputError too if the rest would be read another way."""
-    text = without(prompt, removed)
-    require_same_reading(prompt, text)
-    return text
+    require_same_reading(prompt, without(prompt.own, removed)[None])
+    return without(prompt, removed)
 
 
 def obstacles(prompt: Prompt, candidates: frozenset[int]) -> dict[int, str]:

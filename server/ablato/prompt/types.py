@@ -8,12 +8,18 @@ from ablato.chat import Message, Reply, Sampling, Tool
 from ablato.prompt.formats import format_of
 from ablato.prompt.formats.format import Format
 from ablato.rules import Rule
+from ablato.text.lines import LINE_BREAK, LineIndex
 from ablato.text.secrets import crossed_out
-from ablato.text.spans import Problem
+from ablato.text.spans import Location, Problem, Severity, Source
+from ablato.text.yaml_scalars import Scalar
 
 Granularity = Literal["sentence", "paragraph", "section"]
 Columns = tuple[tuple[str, str], ...]
 """Our name for each of some columns of a table, and the table's own."""
+Slot = tuple[str, ...]
+"""Where some prose goes in the request. Empty for the prompt's own body. Else it opens with
+`import`, `constant`, `partial`, `tool` or `schema`, and goes on with names from the outside in."""
+Part = Literal["message", "tool", "schema"]
 Expected = str | Mapping[str, object] | list[object]
 """A right answer: a text, some fields of a JSON object, or a list of which any one will do."""
 
@@ -57,6 +63,42 @@ class Segment:
     """The lead-ins and earlier sentences that may narrow it to some inputs."""
     breaks: tuple[Rule, ...] = ()
     """The bans that no reply could keep while obeying it, as "Use emoji" breaks `no_emoji`."""
+    line: int = 1
+    file: str | None = None
+    slot: Slot = ()
+
+    @property
+    def location(self) -> Location:
+        return Location(self.file, self.start, self.end, self.line)
+
+    @property
+    def last_line(self) -> int:
+        return self.line + len(LINE_BREAK.findall(self.text))
+
+
+def part_of(slot: Slot) -> Part:
+    return "tool" if slot[:1] == ("tool",) else "schema" if slot[:1] == ("schema",) else "message"
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A run of prose that is read by itself: a quoted message, a partial, a description."""
+
+    scalar: Scalar
+    """Its text, and how that is written in its file."""
+    slot: Slot = ()
+    file: str | None = None
+    start: int = 0
+    """Where the prose begins in the scalar's text."""
+    above: tuple[str, ...] = ()
+    """The headings over the tag that includes it."""
+    condition: str | None = None
+    """The template block around that tag."""
+    segments: tuple[Segment, ...] = ()
+    """With `sections`, at offsets into the scalar's text."""
+    sections: tuple[Section, ...] = ()
+    placed: tuple[Segment, ...] = ()
+    """The same segments as they are written in the file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +181,9 @@ class Prompt:
     """As it is written. To send, store or show it, take `safe_text`."""
     name: str
     segments: tuple[Segment, ...] = ()
+    """Those of its own body, then those of its attachments."""
     sections: tuple[Section, ...] = ()
+    """Of its own body."""
     rules: tuple[Rule, ...] = ()
     """The extracted rules, then the manual ones that hold for every scenario."""
     problems: tuple[Problem, ...] = ()
@@ -162,6 +206,38 @@ class Prompt:
 
     required: tuple[str, ...] = ()
     """The variables that are printed whatever the scenario, and have no default."""
+    attachments: tuple[Passage, ...] = ()
+    """The prose that the request holds beside the prompt's own body."""
+    sources: Mapping[str, Source] = field(default_factory=dict, hash=False)
+    """The other files that hold it, by their paths, and as they are written."""
+    user_variable: str | None = None
+    """The variable that takes a scenario's message, where the prompt's last message has one."""
+
+    @property
+    def own(self) -> "Prompt":
+        """Without its attachments."""
+        if not self.attachments:
+            return self
+        attached = sum(len(passage.placed) for passage in self.attachments)
+        return replace(
+            self, segments=self.segments[: len(self.segments) - attached], attachments=()
+        )
+
+    def text_of(self, file: str | None) -> str:
+        return self.sources[file].text if file else self.text
+
+    def source_of(self, file: str | None) -> Source | None:
+        return self.sources[file] if file else None
+
+    def location_of(self, rule: Rule) -> Location:
+        line = LineIndex(self.text_of(rule.file)).line(rule.start)
+        return Location(rule.file, rule.start, rule.end, line)
+
+    def problem(
+        self, code: str, severity: Severity, message: str, place: Location | Segment | Rule
+    ) -> Problem:
+        """In whichever file that place lies."""
+        return Problem(code, severity, message, place.start, place.end, self.source_of(place.file))
 
     @property
     def safe_text(self) -> str:
@@ -173,15 +249,17 @@ class Prompt:
     def with_scenarios(self, scenarios: Iterable[Scenario]) -> "Prompt":
         return replace(self, settings=replace(self.settings, scenarios=tuple(scenarios)))
 
-    def segment_at(self, offset: int) -> int | None:
+    def segment_at(self, offset: int, file: str | None = None) -> int | None:
         """Its position in `segments`. Where two meet, the later."""
         touching = [
-            i for i, segment in enumerate(self.segments) if segment.start <= offset <= segment.end
+            position
+            for position, segment in enumerate(self.segments)
+            if segment.start <= offset <= segment.end and segment.file == file
         ]
         return touching[-1] if touching else None
 
     def segments_touched(self, start: int, end: int) -> frozenset[int]:
-        """A cursor touches the segment that it is in, or whose list marker it is on."""
+        """In its own file. A cursor touches the segment that it is in, or on whose marker it is."""
         if start == end and (position := self.segment_at(start)) is not None:
             return frozenset({position})
         return frozenset(
@@ -189,6 +267,7 @@ class Prompt:
             for position, segment in enumerate(self.segments)
             if segment.start - segment.layout.bullet_width < max(end, start + 1)
             and start < segment.end
+            and not segment.file
         )
 
 

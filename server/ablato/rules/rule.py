@@ -20,6 +20,7 @@ class Rule:
     start: int = 0
     end: int = 0
     """With `start`, the span of the segment or the setting that states the rule."""
+    file: str | None = None
 
     def __hash__(self) -> int:
         # The value may be a list or a mapping.

@@ -89,6 +89,16 @@ class Store:
         )
         return [(path.decode("utf-8", "surrogatepass"), self._run(run)) for path, run, _ in rows]
 
+    def latest_runs_in(self, file: str) -> list[tuple[str, RunResult]]:
+        """For each string of a source file that was measured, its latest run. Newest first."""
+        rows = self._database.rows(
+            "SELECT path, CAST(result AS BLOB), max(id) FROM runs WHERE path > ? AND path < ? "
+            "GROUP BY path ORDER BY 3 DESC",
+            _bytes(f"{file}::"),
+            _bytes(f"{file}:;"),
+        )
+        return [(path.decode("utf-8", "surrogatepass"), self._run(run)) for path, run, _ in rows]
+
     def copy_runs(self, source: str, target: str, text: str | None = None) -> None:
         """With the baselines. `text` picks among the runs."""
         with self._database.transaction():

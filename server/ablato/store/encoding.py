@@ -4,7 +4,9 @@ import json
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeVar, cast
 
+from ablato.results import RunResult
 from ablato.store.connection import Database
+from ablato.store.upgrades import upgraded_run
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -21,7 +23,7 @@ def decode(database: Database, stored: str | bytes, kind: type[Record], what: st
 
     try:
         return cast("Record", _decoded(stored, cast("type", kind)))
-    except (ValueError, TypeError, BaseValidationError) as error:
+    except (ValueError, TypeError, LookupError, BaseValidationError) as error:
         raise database.damaged(what) from error
 
 
@@ -34,4 +36,5 @@ def _converter() -> "Converter":
 
 @lru_cache(maxsize=32)  # The editor asks for the same runs after every keystroke.
 def _decoded(stored: str | bytes, kind: type) -> object:
-    return _converter().structure(json.loads(stored), kind)
+    value = json.loads(stored)
+    return _converter().structure(upgraded_run(value) if kind is RunResult else value, kind)

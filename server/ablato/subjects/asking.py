@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ablato.chat import Reply, Request
 from ablato.errors import InputError
 from ablato.measure.tasks import together
-from ablato.prompt import Prompt, Scenario, Variant, render
+from ablato.prompt import Prompt, Scenario, Variant, request_for
 
 Ask = Callable[[Request], Awaitable[Reply | None]]
 """The one way to a model. None is a reply that could not be had."""
@@ -23,8 +23,7 @@ class Asker:
     """Another model answers than in the last run, whose results no longer count."""
 
     def request(self, variant: Variant, scenario: Scenario) -> Request:
-        settings, messages = self.prompt.settings, render(self.prompt, scenario, variant)
-        return Request(messages, self.max_tokens, 0, settings.tools, settings.sampling)
+        return request_for(self.prompt, scenario, variant, self.max_tokens)
 
     async def baselines(self, scenarios: Iterable[Scenario]) -> list[Reply]:
         """The usable replies to the prompt as it is written."""

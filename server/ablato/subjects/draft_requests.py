@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from ablato.chat import Message
 from ablato.prompt import Prompt, Scenario, Segment
 from ablato.prompt.literals.pieces import with_braces
-from ablato.prompt.passages import passages, template_of
+from ablato.prompt.passages import passages, template_of, wording
 from ablato.prompt.rendering import takes_message
+from ablato.prompt.types import part_of
 from ablato.text.lines import with_unix_endings
 from ablato.text.secrets import masked
 
@@ -34,7 +35,7 @@ class DraftRequests:
 
     def reaching(self, segments: Sequence[Segment], count: int) -> Message:
         """A ban asks for an input on its topic, never for one that would get round it."""
-        lines = [masked(self._without_comments(x.start, x.end))[:_CONTEXT] for x in segments]
+        lines = [masked(self._instruction(x))[:_CONTEXT] for x in segments]
         named = "\n".join(f"One of the instructions is: {line}" for line in lines)
         task = (
             f"{named}\n\nFor each of these in turn, write {count} realistic, harmless "
@@ -42,6 +43,13 @@ class DraftRequests:
             "it depends on, and do not quote it."
         )
         return self._message(lines[0], task)
+
+    def _instruction(self, segment: Segment) -> str:
+        if not segment.slot:
+            return self._without_comments(segment.start, segment.end)
+        text = wording(self._prompt, self._prompt.segments.index(segment))
+        is_of_tool = part_of(segment.slot) == "tool"
+        return f"{text} (It describes the tool {segment.slot[1]}.)" if is_of_tool else text
 
     def _message(self, line: str, task: str) -> Message:
         # A draft's name may end up in a record, so it must not echo a customer.
@@ -57,9 +65,10 @@ class DraftRequests:
 
     def _sent_text(self) -> str:
         prompt = self._prompt
+        texts = [passage.scalar.text for passage in passages(prompt)]
         if not prompt.format.read_messages:
-            return self._without_comments(prompt.body_start, len(prompt.text))
-        texts = (passage.scalar.text for passage in passages(prompt))
+            texts = [self._without_comments(prompt.body_start, len(prompt.text))]
+        texts += (x.text for passage in prompt.attachments for x in passage.segments)
         return with_braces(with_unix_endings("\n\n".join(texts)))
 
     def _without_comments(self, start: int, end: int) -> str:

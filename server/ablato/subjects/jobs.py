@@ -53,7 +53,8 @@ async def measure_prompt(design: Design, asker: Asker, make_space: MakeSpace) ->
     measured = [found.segments[at] for at in design.focus or range(len(found.segments))]
     notes = [*_limits(asker, len(subject.shared), measured, found.noise), *found.notes]
     notes += [_ON_DRAFTS_ALONE] * (not prompt.settings.scenarios)
-    return replace(found, notes=tuple(notes), drafted=drafter.drafted)
+    segments = tuple(x.at(y) for x, y in zip(found.segments, prompt.segments, strict=True))
+    return replace(found, segments=segments, notes=tuple(notes), drafted=drafter.drafted)
 
 
 async def verify_pruning(
@@ -97,7 +98,7 @@ async def compare_versions(
     old, new = lines_of(before.prompt.with_scenarios(())), subject.lines
     kept = {line.wording for line in old} & {line.wording for line in new}
     # The blank line stands for all else that may differ: order, tools, model and sampling.
-    subject.lines = [*old, *(x for x in new if x.wording not in kept), Line("", 0, 0, "")]
+    subject.lines = [*old, *(x for x in new if x.wording not in kept), Line("", "")]
     subject.rules = (*before.prompt.rules, *after.prompt.rules)
     edit = frozenset(at for at, line in enumerate(subject.lines) if line.wording not in kept)
     return await compare(subject, edit, design, make_space, after.embed)

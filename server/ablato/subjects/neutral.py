@@ -98,7 +98,7 @@ def with_neutral_edit(
         messages = (*system[:-1], last, *request.messages[len(system) :])
         return replace(request, messages=messages), added
     # Inside a template block, an edit might never reach the model.
-    segments = asker.prompt.segments
+    segments = asker.prompt.own.segments
     anchors = sorted(range(len(segments)), key=lambda at: not segments[at].conditional)[-1:]
     additions = ((anchor, sentence) for anchor in anchors for sentence in added)
     return asker.request(replace(edit, added=(*edit.added, *additions)), scenario), added

@@ -120,9 +120,7 @@ class ClassicSubject(PromptSubject):
 
 def lines_of(prompt: Prompt) -> list[Line]:
     return [
-        Line(
-            x.text, x.start, x.end, wording, x.rules, is_guard(prompt, at), why_untested(prompt, at)
-        )
+        Line(x.text, wording, x.rules, is_guard(prompt, at), why_untested(prompt, at))
         for at, (x, wording) in enumerate(zip(prompt.segments, wordings(prompt), strict=True))
     ]
 

@@ -68,7 +68,10 @@ def _is_narrowed(prompt: Prompt, position: int) -> bool:
 
 def context_of(prompt: Prompt, position: int) -> list[str]:
     """With the titles of its sections, but for one over the whole prompt."""
-    segment, first, last = (prompt.segments[index] for index in (position, 0, -1))
+    if (segment := prompt.segments[position]).slot:
+        return [text.replace("_", " ") for text in segment.context]
+    prompt = prompt.own
+    first, last = prompt.segments[0], prompt.segments[-1]
     sections = [x for x in prompt.sections if x.start <= segment.start < x.end]
     if _is_sign_off(prompt, position):
         sections = [x for x in sections if prompt.text[x.start] == "<"]

@@ -11,10 +11,27 @@ MOST_CHARACTERS = 2_000_000
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A settings or scenario file."""
+    """A file that a prompt reads."""
 
     name: str
     text: str
+    path: str = ""
+    """From the prompt's folder, so that it is the same in every checkout."""
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """Where some text of a request is written."""
+
+    file: str | None
+    """As `Source.path`. None is the prompt's own file."""
+    start: int
+    end: int
+    line: int
+
+    def __str__(self) -> str:
+        """`12`, or `tools.json:12`."""
+        return f"{self.file}:{self.line}" if self.file else str(self.line)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from ablato.text.lines import LINE_BREAK, line_ending
 from ablato.text.spans import Span
 from ablato.text.splicing import Edit, origins
+from ablato.text.yaml_document import read_yaml
 
 _PROPERTIES = re.compile(r"(?:[&!]\S*+\s++)*+")
 _ESCAPE = r"\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|.)"
@@ -32,6 +33,15 @@ class Scalar:
     """Where each visible character of a value stands. A block needs none."""
     source: str = field(default="", repr=False)
     """The whole file."""
+    header: str = ""
+    """The line that opens a block, such as `>-`."""
+
+    @property
+    def value(self) -> str:
+        """What a program reads from it: a block loses its margin, and may fold its lines."""
+        if not self.header:
+            return self.text
+        return read_yaml(f"x: {self.header}{self.text}").spellings.get(("x",), "")
 
     def span(self, start: int, end: int) -> Span:
         """From a span of `text`, less white space at its ends, to the span in the file."""
@@ -102,6 +112,15 @@ class Scalar:
         return "".join(LINE_BREAK.findall(first[0])) + margin + edited[first.end() :]
 
 
+@dataclass(frozen=True, slots=True)
+class Verbatim(Scalar):
+    """A whole file of prose, which has no quotes and no margin."""
+
+    @classmethod
+    def of(cls, text: str) -> "Verbatim":
+        return cls(text, 0, len(text))
+
+
 def locate(text: str, span: Span, value: str) -> Scalar | None:
     """None if the scalar is blank, or its characters cannot be told apart in the file."""
     properties = _PROPERTIES.match(text, *span)
@@ -111,7 +130,10 @@ def locate(text: str, span: Span, value: str) -> Scalar | None:
         return None
     if style in ("|", ">"):
         header = LINE_BREAK.search(text, start, end)
-        return Scalar(text[header.end() : end], header.end(), end) if header else None
+        if not header:
+            return None
+        first = header.end()
+        return Scalar(text[first:end], first, end, header=text[start:first])
     quote = int(style in _CHARACTER)
     written = _CHARACTER.get(style, _VISIBLE).finditer(text, start + quote, end - quote)
     spans = [match.span() for match in written if not _is_escaped_space(match[0])]

@@ -7,6 +7,7 @@ from pathlib import Path
 from ablato.errors import InputError
 from ablato.prompt.formats import PATTERNS, data, format_of
 from ablato.prompt.formats.format import matches
+from ablato.workspace.addresses import SETTINGS_SUFFIX
 from ablato.workspace.boundary import check_link
 from ablato.workspace.files import read_text
 from ablato.workspace.records import recorded_prompt
@@ -20,7 +21,9 @@ def prompt_files(
 ) -> Iterator[Path]:
     """`listed` are further patterns, from `root`.
 
-    A record makes a prompt of the file that it is named after, which may no longer exist."""
+    A settings file or a record makes a prompt of the file that it is named after. That of a record
+    may no longer exist.
+    """
     from pathspec import GitIgnoreSpec
 
     also = GitIgnoreSpec.from_lines(listed)
@@ -31,7 +34,10 @@ def prompt_files(
         if recorded := recorded_prompt(path):
             yield recorded
         elif path.name.endswith("ablato.yaml"):
-            continue
+            if (
+                owner := path.with_name(path.name.removesuffix(SETTINGS_SUFFIX) or "_")
+            ) != path and owner.is_file():
+                yield owner
         elif matches(path.absolute().as_posix(), PATTERNS) or (is_listed and not _is_data(path)):
             yield path
 

@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from ablato.errors import InputError
 from ablato.text.lines import BOM
-from ablato.text.spans import MOST_CHARACTERS
+from ablato.text.spans import MOST_CHARACTERS, Source
 from ablato.workspace.boundary import check_link
 
 _MOST_BYTES = 4 * MOST_CHARACTERS + len(codecs.BOM_UTF32)
@@ -43,6 +43,13 @@ def read_text(path: Path) -> str:
     buffers = _buffers.get()
     text = buffers.get(Path(os.path.realpath(path))) if buffers else None
     return (_decode(path)[0] if text is None else text).removeprefix(BOM)
+
+
+def source_at(path: Path, text: str, folder: Path) -> Source:
+    """`folder` is that of the prompt which reads it."""
+    return Source(
+        str(path), text, Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    )
 
 
 def write_text(path: Path, text: str, like: Path | None = None) -> None:

@@ -8,17 +8,15 @@ from pathlib import Path
 from ablato.chat import Reply
 from ablato.errors import AblatoError, InputError
 from ablato.prompt import Prompt
-from ablato.prompt.hashing import has_setup
+from ablato.prompt.formats.source_code import address_of, expressions_in
+from ablato.prompt.hashing import has_setup, with_imports
 from ablato.results import RunResult
 from ablato.store import Freeable, Logged, Verification, open_store
 from ablato.store.database import Store
 from ablato.tracking import is_stale
+from ablato.workspace.addresses import file_key, file_of
 from ablato.workspace.records import placed_in, read_record
-
-
-def file_key(path: Path) -> str:
-    """One name for a file, however the terminal or the editor reached it."""
-    return str(path.resolve())
+from ablato.workspace.strings import string_measured
 
 
 def current_runs(path: Path) -> list[RunResult]:
@@ -29,6 +27,8 @@ def current_runs(path: Path) -> list[RunResult]:
 
 def inherit_runs(store: Store, path: Path, prompt: Prompt) -> None:
     """A prompt that was never measured here takes the runs of a file that had the same text."""
+    if prompt.segments and (address := address_of(path.name)) and address.name:
+        _follow_string(store, path, prompt, address.name)
     if not prompt.segments or store.latest_run_id(file_key(path)) is not None:
         return
     # One source file can hold several prompts.
@@ -42,9 +42,26 @@ def inherit_runs(store: Store, path: Path, prompt: Prompt) -> None:
         store.copy_runs(source, file_key(path), prompt.safe_text)
 
 
+def _follow_string(store: Store, path: Path, prompt: Prompt, name: str) -> None:
+    """A string in code takes the runs that were made of its text under another name."""
+    runs = store.latest_runs_in(file_key(file_of(path)))
+    strings = sorted(
+        expressions_in(file_of(path).name, prompt.text) or (), key=lambda x: x.name != name
+    )
+    own = [
+        key
+        for key, run in runs
+        if (found := string_measured(run, prompt.text, strings)) and found.name == name
+    ]
+    if own and file_key(path) not in own:
+        store.copy_runs(own[0], file_key(path))
+
+
 def follow_rename(old: Path, new: Path) -> None:
     with open_store() as store:
         store.copy_runs(file_key(old), file_key(new))
+        for key, _ in store.latest_runs_in(file_key(old)):
+            store.copy_runs(key, file_key(new) + key.removeprefix(file_key(old)))
 
 
 def known_runs(path: Path, prompt: Prompt) -> list[RunResult]:
@@ -114,7 +131,10 @@ def stored_baselines(path: Path, prompt: Prompt) -> Baselines | None:
         stored = store.baselines(file_key(path))
     if stored is None:
         return None
-    is_current = has_setup(prompt, stored.setup) and stored.text.split() == prompt.safe_text.split()
+    is_current = (
+        has_setup(prompt, stored.setup)
+        and stored.text.split() == with_imports(prompt, prompt.safe_text).split()
+    )
     return Baselines(stored.replies, is_current)
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from ablato.measure.policy import Design
 from ablato.models.provider import ModelName
 from ablato.prompt import Prompt, Segment, Variant, edited_text, parse
-from ablato.prompt.hashing import has_setup
+from ablato.prompt.hashing import frame_hash, has_setup, imports_of
 from ablato.prompt.tidying import without
 from ablato.results import METHOD_VERSION, RunResult, SegmentResult
 from ablato.store import Store
 from ablato.subjects.epochs import Epoch
 from ablato.subjects.reach import context_of
-from ablato.tracking import is_stale, moves_between
-from ablato.workspace.history import file_key
+from ablato.tracking import covers, moves_between
+from ablato.workspace.addresses import file_key
 
 ANOTHER_ENDPOINT = "it was on another endpoint"
 _MOST_EDITS_IN_A_ROW = 4
@@ -58,7 +58,7 @@ def start_from_last_run(
         return start
     if obstacle := _mismatch(last, prompt, model, start):
         return replace(start, obstacle=obstacle)
-    return _after_an_edit(last, prompt, start) if is_stale(last, prompt) else start
+    return _after_an_edit(last, prompt, start) if not covers(last, prompt) else start
 
 
 def is_on(run: RunResult, model: ModelName) -> bool:
@@ -86,7 +86,7 @@ def _is_same(run: RunResult, prompt: Prompt, model: ModelName, start: Start) -> 
         and (run.thorough, run.drafts) == (design.thorough, design.drafts)
         and run.embeddings == prompt.settings.embeddings
         and set(run.focus or ()) == set(design.focus or ())
-        and not is_stale(run, prompt)
+        and covers(run, prompt)
     )
 
 
@@ -97,7 +97,7 @@ def _mismatch(run: RunResult, prompt: Prompt, model: ModelName, start: Start) ->
         f"it was on {run.model}": run.model != str(model),
         ANOTHER_ENDPOINT: run.endpoint != model.endpoint,
         "its replies were left aside": run.epoch != start.epoch.number,
-        "the scenarios or settings have changed": not has_setup(prompt, run.setup),
+        "the scenarios or settings have changed": run.frame != frame_hash(prompt),
         "it names rows by their text": not private.isdisjoint(run.scenarios),
         "it was less thorough": run.method != start.design.method
         or run.thorough < start.design.thorough
@@ -108,22 +108,24 @@ def _mismatch(run: RunResult, prompt: Prompt, model: ModelName, start: Start) ->
 
 def _after_an_edit(run: RunResult, prompt: Prompt, start: Start) -> Start:
     """A line that now stands under another heading or lead-in counts as new."""
-    moved, old = moves_between(run, prompt), parse(run.prompt_text, prompt.name)
+    moved, old = moves_between(run, prompt), parse(run.prompt_text, prompt.name).own
     gone = frozenset(range(len(run.segments))).difference(moved)
-    is_read_alike = [x.start for x in old.segments] == [x.start for x in run.segments]
+    is_read_alike = [x.start for x in old.segments] == [x.start for x in run.segments if not x.slot]
+    is_attached_alike = has_setup(prompt, run.setup) and run.imports == imports_of(prompt)
     in_place = {
         then: now
         for then, now in moved.items()
         if (
             context_of(old, then) == context_of(prompt, now)
-            if is_read_alike
-            else run.segments[then].sign
+            if is_read_alike and not run.segments[then].slot
+            else run.segments[then].sign or run.segments[then].slot
         )
     }
     known = _known(run, prompt, in_place)
     lost = (x.sign for at, x in enumerate(run.segments) if in_place.get(at) not in known)
     design = replace(start.design, known=known, lost_signs=tuple(filter(None, lost)))
-    if is_read_alike and len(known) == len(prompt.segments) and _only_lost(run, old, prompt, gone):
+    is_all_known = is_read_alike and is_attached_alike and len(known) == len(prompt.segments)
+    if is_all_known and _only_lost(run, old, prompt, gone):
         carried = {now: replace(result, carried=True) for now, result in known.items()}
         return replace(start, design=replace(design, known=carried), run=run, is_final=True)
     changed = max(len(prompt.segments) - len(moved), len(gone))
@@ -144,16 +146,16 @@ def _known(run: RunResult, prompt: Prompt, moved: Mapping[int, int]) -> dict[int
 
 def _moved(result: SegmentResult, segment: Segment, moved: Mapping[int, int]) -> SegmentResult:
     partners = tuple(moved[partner] for partner in result.partners)
-    return replace(
-        result, text=segment.text, start=segment.start, end=segment.end, partners=partners
-    )
+    return replace(result.at(segment), partners=partners)
 
 
 def _only_lost(run: RunResult, old: Prompt, prompt: Prompt, gone: frozenset[int]) -> bool:
     """Whether the edit deleted segments that were cleared together, and did nothing else."""
     if any(run.segments[index].verdict not in ("ignored", "unused", "untested") for index in gone):
         return False
-    bodies = (without(old, gone), edited_text(old, Variant(gone)))
+    if any(run.segments[index].slot for index in gone):
+        return False
+    bodies = (without(old, gone)[None], edited_text(old, Variant(gone)))
     return prompt.safe_text[prompt.body_start :].split() in [
         x[old.body_start :].split() for x in bodies
     ]

@@ -11,24 +11,29 @@ from typing import Any
 
 from ablato.errors import InputError
 from ablato.models.providers.local.source import is_written_as_path, path_named
-from ablato.prompt import Prompt, parse_with_files
+from ablato.prompt import Files, Prompt, parse_with_files
 from ablato.prompt.formats import format_of
-from ablato.prompt.formats.source_code import address_of, expressions_in, likely_prompts
+from ablato.prompt.formats.source_code import (
+    address_of,
+    expressions_in,
+    likely_prompts,
+    strings_named,
+)
 from ablato.prompt.literals.expressions import Expression
 from ablato.prompt.scenarios.logs import Log
 from ablato.prompt.scenarios.reading import SUFFIXES
 from ablato.prompt.settings.reading import WORKSPACE_FILE
 from ablato.text.spans import Problem, Source
 from ablato.text.yaml_document import as_mapping, read_yaml
-from ablato.workspace.addresses import by_name, file_of
+from ablato.workspace.addresses import SETTINGS_SUFFIX, file_of
 from ablato.workspace.boundary import check_link, refuse_private, resolved, workspace_of
 from ablato.workspace.discovery import files_under
-from ablato.workspace.files import read_text
-from ablato.workspace.imports import with_imports
+from ablato.workspace.files import read_text, source_at
+from ablato.workspace.imports import imports_of
 from ablato.workspace.log_files import log_at
 from ablato.workspace.spreadsheets import table_in
+from ablato.workspace.strings import named_prompt, records_of, string_meant
 
-SETTINGS_SUFFIX = ".ablato.yaml"
 _FROM_ENVIRONMENT = re.compile(r"\$\{env:(\w+)(?::([^}]*))?\}")
 _NAMES_A_MODEL = re.compile(
     r"(?!.*(?:KEY|SECRET|TOKEN|PASSW|CREDENTIAL|ENDPOINT|URL|URI))\w*(?:DEPLOYMENT|MODEL)\w*",
@@ -41,26 +46,50 @@ def settings_path(path: Path) -> Path:
     return path.with_name(file_of(path).name + SETTINGS_SUFFIX)
 
 
-def load_prompt(path: Path, text: str | None = None, imports: bool = True) -> Prompt:
+def load_prompt(path: Path, text: str | None = None) -> Prompt:
     """`text` is an editor's buffer. Faults in the other files become problems."""
     file = file_of(path)
     others = [settings_path(path), workspace_of(path.parent.resolve()) / WORKSPACE_FILE]
-    files, problems = list(map(str, others)), list[Problem]()
+    files = list(map(str, others))
     if text is None:
         files.insert(0, str(file))
         text = _read_unless_linked_out(file)
-    if imports:
-        text, problems = with_imports(path, text, files)
-    sources: list[Source | None] = [None, None]
+    imported, problems = imports_of(path, text, files)
+    beside = shared = None
     try:
         check_link(file)  # An editor follows links without a word.
-        sources = [
-            Source(str(x), _read_unless_linked_out(x)) if x.exists() else None for x in others
-        ]
+        beside, shared = (
+            source_at(x, _read_unless_linked_out(x), path.parent) if x.exists() else None
+            for x in others
+        )
     except (InputError, OSError) as error:
         problems.append(Problem("settings", "error", str(error), 0, 0))
-    prompt = _parse(path, text, sources[0], files, sources[1])
-    return replace(prompt, problems=(*problems, *prompt.problems))
+    key, faults = settings_key(path, text, beside)
+    prompt = _parse(path, text, Files(beside, shared, imported, settings_key=key), files)
+    return replace(prompt, problems=(*problems, *faults, *prompt.problems))
+
+
+def settings_key(path: Path, text: str, settings: Source | None) -> tuple[str, list[Problem]]:
+    """What the settings call this string of a source file, and the keys that name no string."""
+    address = address_of(path.name)
+    if not (address and settings and expressions_in(address.file, text)):
+        return "", []
+    document = read_yaml(settings.text)
+    meant = {x: string_meant(file_of(path), text, x) for x in as_mapping(document.at("prompts"))}
+    names = ", ".join(x.name for x in likely_prompts(address.file, text))
+    faults = [
+        Problem(
+            "settings",
+            "warning",
+            f"'{key}' is not the name of one string in {address.file}. Use one of: {names}.",
+            *document.key_spans.get(("prompts", key), (0, 0)),
+            settings,
+        )
+        for key, found in meant.items()
+        if not found
+    ]
+    own = strings_named(address.name or "", [x for x in meant.values() if x])
+    return next((key for key, found in meant.items() if found in own), ""), faults
 
 
 def pulled_in(path: Path, prompt: Prompt) -> list[str]:
@@ -74,9 +103,18 @@ def pulled_in(path: Path, prompt: Prompt) -> list[str]:
     ]
 
 
-def named_prompt(path: Path) -> Path:
-    """As the user wrote it, with a string in source code by its name."""
-    return by_name(path, read_text(file_of(path))) if address_of(path.name) else path
+def prompts_in(path: Path) -> list[Path]:
+    """A file of source code stands for each of its strings that looks like a prompt."""
+    address = address_of(path.name)
+    if not address or not file_of(path).is_file():
+        return [path]
+    text = read_text(file_of(path))
+    if address.name:
+        found = string_meant(file_of(path), text, address.name)
+        return [path.with_name(f"{address.file}::{found.name}") if found else path]
+    if address.line:
+        return [named_prompt(path)]
+    return [path.with_name(f"{path.name}::{found.name}") for found in strings_in(path, text)]
 
 
 def strings_in(file: Path, text: str) -> list[Expression]:
@@ -84,8 +122,10 @@ def strings_in(file: Path, text: str) -> list[Expression]:
     likely, named = likely_prompts(file.name, text), dict[str, Any]()
     with suppress(InputError):
         named = as_mapping(read_yaml(_read_unless_linked_out(settings_path(file))).at("prompts"))
-    others = expressions_in(file.name, text) or [] if named else likely
-    return [found for found in others if found.name in named or found in likely]
+    meant = (string_meant(file, text, name) for name in (*named, *records_of(file).values()))
+    return sorted(
+        {x.name: x for x in (*likely, *filter(None, meant))}.values(), key=lambda x: x.start
+    )
 
 
 def listed_files(folder: Path) -> tuple[Path, list[str]]:
@@ -106,7 +146,7 @@ def load_with_settings(buffer: Source) -> Prompt:
         text = _read_unless_linked_out(path)
     if ("ablato",) in format_of(path.name).read_header(text)[0].key_spans:
         text = ""
-    return _parse(path, text, buffer, [str(path)])
+    return _parse(path, text, Files(buffer), [str(path)])
 
 
 def model_named_by(path: Path, prompt: Prompt) -> str | None:
@@ -148,9 +188,7 @@ def _read_unless_linked_out(path: Path) -> str:
     return read_text(path)
 
 
-def _parse(
-    path: Path, text: str, settings: Source | None, files: list[str], shared: Source | None = None
-) -> Prompt:
+def _parse(path: Path, text: str, given: Files, files: list[str]) -> Prompt:
     sought: list[str] = []
 
     def read_named(written: str, variables: Collection[str] | None) -> Source | Log:
@@ -160,7 +198,9 @@ def _parse(
     def read_partial(written: str) -> Source | None:
         return _partial_file(path.parent, written, sought)
 
-    prompt = parse_with_files(text, _name(path), settings, read_named, read_partial, shared)
+    prompt = parse_with_files(
+        text, _name(path), replace(given, read_named=read_named, read_partial=read_partial)
+    )
     return replace(prompt, files=(*files, *sought))
 
 
@@ -171,7 +211,7 @@ def named_source(folder: Path, written: str, variables: Collection[str] | None) 
         return Source(str(file), table_in(file, tuple(variables)))
     may_be_log = variables is not None and file.suffix.lower() in (".json", ".jsonl")
     log = log_at(file, variables or ()) if may_be_log else None
-    return log or Source(str(file), read_text(file))
+    return log or source_at(file, read_text(file), folder)
 
 
 def _name(path: Path) -> str:
@@ -213,7 +253,7 @@ def _partial_file(folder: Path, written: str, sought: list[str]) -> Source | Non
         refuse_private(path, folder, written)
         sought.append(str(path))
         if exists:
-            return Source(str(path), read_text(path))
+            return source_at(path, read_text(path), folder)
     if written.startswith("_") and written.endswith(".prompt"):
         # Genkit knows a partial by its name alone, wherever it lies in the folder of prompts.
         named = (x for x in folder.parents if x.name == "prompts" and x.is_relative_to(workspace))
@@ -221,5 +261,5 @@ def _partial_file(folder: Path, written: str, sought: list[str]) -> Source | Non
         for path in (file for file in files if file.name == written):
             refuse_private(path, folder, written)
             sought.append(str(path))
-            return Source(str(path), _read_unless_linked_out(path))
+            return source_at(path, _read_unless_linked_out(path), folder)
     return None

@@ -2,25 +2,40 @@
 
 import os
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 
 from ablato.errors import InputError
 from ablato.present.sharing import recordable
 from ablato.prompt import Prompt
-from ablato.prompt.hashing import digest
+from ablato.prompt.formats.source_code import address_of
+from ablato.prompt.hashing import digest, imports_of
 from ablato.results import RunResult
 from ablato.text.lines import with_unix_endings
 from ablato.text.spans import MOST_CHARACTERS
-from ablato.workspace.addresses import path_of_stem, stem_of
+from ablato.workspace.addresses import RECORD_SUFFIX, file_of, path_of_stem, stem_of
 from ablato.workspace.files import read_text, write_text
 from ablato.workspace.record.reading import DamagedRecordError, NewerRecordError, recorded_run
 from ablato.workspace.record.writing import as_recorded, record_text
-
-RECORD_SUFFIX = ".ablato.json"
+from ablato.workspace.strings import records_of, string_meant
 
 
 def record_path(path: Path) -> Path:
-    return path.with_name(stem_of(path) + RECORD_SUFFIX)
+    """A string in code keeps the record that it has, whatever that is named."""
+    default = path.with_name(stem_of(path) + RECORD_SUFFIX)
+    address = address_of(path.name)
+    if not (address and address.name and (records := records_of(file_of(path)))):
+        return default
+    try:
+        text = read_text(file_of(path))
+    except InputError:
+        return default
+    owners = {x: string_meant(file_of(path), text, name) for x, name in records.items()}
+    own = [record for record, owner in owners.items() if owner and owner.name == address.name]
+    if own:
+        return default if default in own else own[0]
+    others = (path.with_name(f"{stem_of(path)}-{number}{RECORD_SUFFIX}") for number in count(2))
+    return next(x for x in chain([default], others) if not owners.get(x))
 
 
 def recorded_prompt(path: Path) -> Path | None:
@@ -42,14 +57,14 @@ def read_record(path: Path) -> RunResult | None:
 
 def placed_in(prompt: Prompt, run: RunResult) -> RunResult:
     """A record holds no copy of its file. If this is the one that was measured, it gets it."""
-    texts = [as_recorded(segment.text) for segment in prompt.segments]
+    texts = [as_recorded(segment.text) for segment in prompt.segments[: len(run.segments)]]
     if run.setup != digest(prompt) or texts != [result.text for result in run.segments]:
         return run
     segments = tuple(
-        replace(result, text=segment.text, start=segment.start, end=segment.end)
-        for result, segment in zip(run.segments, prompt.segments, strict=True)
+        x.at(segment) for x, segment in zip(run.segments, prompt.segments, strict=False)
     )
-    return replace(run, prompt_text=prompt.safe_text, setup=prompt.setup, segments=segments)
+    text, imports = prompt.safe_text, imports_of(prompt)
+    return replace(run, prompt_text=text, imports=imports, setup=prompt.setup, segments=segments)
 
 
 def require_replaceable(path: Path) -> None:

@@ -8,33 +8,29 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ablato.errors import InputError, SetupError
-from ablato.prompt import Prompt, parse_with_files
-from ablato.prompt.formats import claude, format_of
-from ablato.prompt.formats.claude import joined, parts_of
+from ablato.prompt import Files, Prompt, parse_with_files
 from ablato.prompt.scenarios.logs import Log
 from ablato.prompt.settings.reading import WORKSPACE_FILE
 from ablato.text.spans import MOST_CHARACTERS, Source
 from ablato.workspace.addresses import file_of
 from ablato.workspace.boundary import refuse_private, workspace_of
-from ablato.workspace.files import read_text
-from ablato.workspace.loading import load_prompt, named_source, settings_path
+from ablato.workspace.files import read_text, source_at
+from ablato.workspace.loading import load_prompt, named_source, settings_key, settings_path
 
 
 def prompt_at(revision: str, path: Path, name: str) -> Prompt:
     """With that revision's partials, settings and tools, and today's scenario files."""
-    path = file_of(path).resolve()
+    address, path = path, file_of(path).resolve()
     commit = _Commit.named(revision, path.parent)
     source = commit.file(path)
     if source is None:
         raise InputError(
             f"{path.name} is no file in {revision}. Name a revision that has it, or two files."
         )
-    text = source.text
-    if format_of(name) is claude.FORMAT:
-        # Its imports are those of today's files, as they stood then.
-        today = (part.name for part in parts_of(load_prompt(path).text) if part.name)
-        then = {x: commit.file(Path(normpath(path.parent / x))) for x in today}
-        text = joined(text, {x: found.text for x, found in then.items() if found})
+    # Its imports are those of today's files, as they stood then.
+    today = load_prompt(address)
+    paths = (x.file for x in today.attachments if x.file and x.slot[0] == "import")
+    imports = list(filter(None, (commit.file(Path(normpath(path.parent / x))) for x in paths)))
     settings = commit.file(settings_path(path))
     shared = commit.file(workspace_of(path.parent) / WORKSPACE_FILE)
 
@@ -45,7 +41,9 @@ def prompt_at(revision: str, path: Path, name: str) -> Prompt:
             replace(found, name=written) if found else named_source(path.parent, written, variables)
         )
 
-    return parse_with_files(text, name, settings, read_named, commit.partial, shared)
+    key, _ = settings_key(address, source.text, settings)
+    files = Files(settings, shared, imports, read_named, commit.partial, key)
+    return parse_with_files(source.text, name, files)
 
 
 @dataclass(frozen=True)
@@ -88,7 +86,7 @@ class _Commit:
             copy = Path(scratch, "copy")  # So that its encoding is found as any file's is.
             copy.write_bytes(_git(self.folder, "cat-file", "blob", entry[2].decode()))
             try:
-                return Source(name, read_text(copy))
+                return replace(source_at(path, read_text(copy), self.folder), name=name)
             except InputError as error:
                 raise unreadable from error
 

@@ -45,3 +45,16 @@ async def test_an_imported_lines_verdict_shows_in_its_own_file(editor, provider)
     await editor.execute("ablato.run", uri)
     [verdict] = await editor.diagnostics(imported.as_uri())
     assert (verdict.range.start.line, verdict.code) == (1, "critical")
+
+
+async def test_a_tools_sentence_has_its_verdict_in_its_own_file(editor, provider, tmp_path):
+    provider.answer_to = lambda sent: shop_model(str(sent.body), sent.user)
+    tools = tmp_path / "tools.json"
+    tools.write_text('[{"name": "find",\n "description": "Answer in at most 12 words."}]')
+    text = SHOP.replace("  model:", "  tools: tools.json\n  model:")
+    uri = await editor.open(text.replace("Answer in at most 12 words.\n", ""))
+    await editor.execute("ablato.run", uri)
+    (shown,) = await editor.diagnostics(tools.as_uri())
+    assert (shown.code, shown.range.start.line, shown.range.start.character) == ("critical", 1, 17)
+    assert "critical" in (await editor.hover(tools.as_uri(), 1, 20)).contents.value
+    assert [hint.position.line for hint in await editor.hints(tools.as_uri())] == [1]

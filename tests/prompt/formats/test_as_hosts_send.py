@@ -11,7 +11,7 @@ from ablato.chat import Message, Sampling
 from ablato.errors import InputError
 from ablato.present.json_output import run_json
 from ablato.prompt import Scenario, parse, render
-from ablato.workspace.imports import write_changes
+from ablato.workspace.editing import file_edits, write_changes
 from ablato.workspace.loading import load_prompt, model_named_by
 from tests.support.runs import wording
 
@@ -57,7 +57,7 @@ def test_imports_are_sent_measured_and_pruned_in_their_own_file(files, provider)
     found = run_json(asyncio.run(run_job(path, prompt, RunOptions()).run()))["segments"]
     assert ("AGENTS.md", 1, "critical") in [(x["file"], x["line"], x["verdict"]) for x in found]
     pruning = asyncio.run(prune_job(path, prompt, RunOptions()).run())
-    write_changes(path, prompt.text, pruning.text)
+    write_changes(file_edits(path, prompt, pruning.texts))
     assert (path.parent / "docs/more.md").read_text() == "Call me Al.\n@../CLAUDE.md\n"
 
 

@@ -79,7 +79,7 @@ def test_a_string_is_sent_as_its_value_and_edited_in_place(file, code):
     assert render(prompt, SCENARIO)[0].text == SENT
     assert [x.text for x in prompt.segments[2:]] == ["Be kind.", "Use at most 40 words."]
     assert [rule.kind for rule in prompt.segments[3].rules] == ["max_words"]
-    shorter = without(prompt, frozenset({2}))
+    shorter = without(prompt, frozenset({2}))[None]
     assert len(code) - len(shorter) == len(" Be kind.")
     assert render(parse(shorter, prompt.name), SCENARIO)[0].text == SENT.replace(" Be kind.", "")
     other = reworded(prompt, 2, "It's {shop.name}'s \"rule\" `$` \\.")
@@ -111,8 +111,8 @@ def test_any_removal_leaves_the_rest_of_the_file_byte_for_byte(sentences, gap, s
     head, tail = f"x = 'é'\nS = {'dedent' * (style == 'dedent')}(", ")\ny = 2  # end\n"
     prompt = parse(head + typed + tail, "a.py::S")
     removed = data.draw(st.frozensets(st.sampled_from(range(len(prompt.segments)))))
-    assert without(prompt, frozenset()) == prompt.text
-    shorter = without(prompt, removed)
+    assert without(prompt, frozenset())[None] == prompt.text
+    shorter = without(prompt, removed)[None]
     assert shorter.startswith(head) and shorter.endswith(tail)
     kept = ast.literal_eval(f"({shorter[len(head) : -len(tail)]})")
     sent = render(prompt, SCENARIO, Variant(removed))

@@ -145,7 +145,7 @@ def edits_of(chance, prompt, lines, kind, odd):
     others = lines[:at] + lines[at + 1 :]
     gone = frozenset(chance.sample(range(len(lines)), chance.randint(1, len(lines) - 1)))
     left = [line for number, line in enumerate(lines) if number not in gone]
-    yield "prune", lambda: pruned(prompt, gone), left, left
+    yield "prune", lambda: pruned(prompt, gone)[None], left, left
 
     holes = [word for word in lines[at].words if word in HOLES[kind]]
     chance.shuffle(holes)

@@ -76,7 +76,7 @@ def test_a_line_with_a_positional_field_stays_and_the_others_go(code):
     found = obstacles(prompt, frozenset({0, 1, 2}))
     assert found.keys() == {1, 2}
     assert "by position" in found[1]
-    assert pruned(prompt, frozenset({0})) == code.replace("Be kind. ", "")
+    assert pruned(prompt, frozenset({0}))[None] == code.replace("Be kind. ", "")
     with pytest.raises(InputError, match="loses"):
         reworded(prompt, 2, "Close up.")
 
@@ -102,7 +102,7 @@ def test_measuring_without_a_positional_field_shifts_no_argument():
     ],
 )
 def test_what_stays_is_typed_as_it_was(code, edited):
-    assert pruned(parse(code, "a.py::S"), frozenset({1})) == edited
+    assert pruned(parse(code, "a.py::S"), frozenset({1}))[None] == edited
 
 
 def test_what_a_raw_string_cannot_spell_is_refused():
@@ -176,7 +176,7 @@ def test_braces_that_would_be_read_as_more_than_text_are_refused(name, text, wor
 def test_a_yaml_scalar_keeps_its_quotes_escapes_and_folds(before, after):
     file = "messages:\n- role: system\n  content: {}\nmodel: a/b\n".format
     prompt = parse(file(before), "a.prompt.yml")
-    assert pruned(prompt, frozenset({1})) == file(after)
+    assert pruned(prompt, frozenset({1}))[None] == file(after)
     wording = 'Say: it\'s "so" #1, {a}.'
     edited = YAML(typ="safe").load(reworded(prompt, 1, wording).text)
     original = YAML(typ="safe").load(prompt.text)["messages"][0]["content"]
@@ -188,7 +188,7 @@ def test_a_json_string_keeps_its_escapes():
         return json.dumps([{"role": "system", "content": text}])
 
     prompt = parse(file("Café 🙂 first.\nDrop.\nStay."), "a.json")
-    assert pruned(prompt, frozenset({1})) == file("Café 🙂 first.\nStay.")
+    assert pruned(prompt, frozenset({1}))[None] == file("Café 🙂 first.\nStay.")
 
 
 def test_a_raw_template_may_hold_what_would_be_a_bad_escape():

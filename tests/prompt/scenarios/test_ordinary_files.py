@@ -146,7 +146,7 @@ def test_markers_that_are_meant_are_text(load):
     ],
 )
 def test_numbers_that_are_answers_stay(order, last):
-    pruned = without(parse(f"{order}\n1. Sales\n2. Legal\n3. Billing\n"), frozenset({2}))
+    pruned = without(parse(f"{order}\n1. Sales\n2. Legal\n3. Billing\n"), frozenset({2}))[None]
     assert pruned == f"{order}\n1. Sales\n{last}. Billing\n"
 
 

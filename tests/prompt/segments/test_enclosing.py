@@ -21,7 +21,7 @@ def test_marks_go_on_enclosing_what_stays(removed, gap):
     staying = [each for at, each in enumerate(SENTENCES) if at not in removed]
     for marks in MARKS:
         prompt, gone = ablato.parse(text(*marks, SENTENCES)), frozenset(x + 1 for x in removed)
-        assert without(prompt, gone).split() == text(*marks, staying).split()
+        assert without(prompt, gone)[None].split() == text(*marks, staying).split()
         assert edited_text(prompt, Variant(gone)).split() == text(*marks, staying).split()
 
 
@@ -29,7 +29,7 @@ def test_marks_go_on_enclosing_what_stays(removed, gap):
     "first", ["Smile :( often.", "Use snake_case.", "Say 2 * 3.", "Mind the guests' bags."]
 )
 def test_a_lone_sign_is_no_mark(first):
-    assert without(ablato.parse(f"{first} Be brief.\n"), frozenset({0})) == "Be brief.\n"
+    assert without(ablato.parse(f"{first} Be brief.\n"), frozenset({0}))[None] == "Be brief.\n"
 
 
 def test_a_sentence_that_leans_on_a_removed_one_is_named():

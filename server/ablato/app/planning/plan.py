@@ -14,7 +14,7 @@ from ablato.models.provider import ModelName
 from ablato.models.reasoning import without_reasoning
 from ablato.present.sharing import has_real_inputs
 from ablato.present.verdicts import count
-from ablato.prompt import Prompt, Scenario, Variant, render
+from ablato.prompt import Prompt, Scenario, Variant, request_for
 from ablato.prompt.scenarios.reading import SUFFIXES
 from ablato.prompt.settings.scenario_lists import FEW_SCENARIOS
 from ablato.results import Estimate
@@ -108,9 +108,8 @@ class Plan:
     def requests(
         self, scenarios: Iterable[Scenario], variant: Variant | None = None
     ) -> list[Request]:
-        prompt, edit = self.prompt, variant or Variant()
-        rest = self.max_tokens, 0, prompt.settings.tools, prompt.settings.sampling
-        return [Request(render(prompt, scenario, edit), *rest) for scenario in scenarios]
+        edit = variant or Variant()
+        return [request_for(self.prompt, x, edit, self.max_tokens) for x in scenarios]
 
     def without_calls(self) -> "Plan":
         """For work whose replies are all stored."""

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 
 from ablato.chat import Reply
 from ablato.lint.issue import Check, Issue, Subject
+from ablato.prompt import Prompt
 from ablato.rules import Rule
-from ablato.text.spans import Problem
 
 
 def _find(subject: Subject) -> Iterator[Issue]:
@@ -20,13 +20,17 @@ def _find(subject: Subject) -> Iterator[Issue]:
     ]
     replies = {scenario.name: stored[scenario.name] for scenario in scenarios}
     for rule in subject.firm_rules:
-        yield from _breach(rule, replies, is_current)
+        yield from _breach(subject.prompt, rule, replies, is_current)
     for scenario in scenarios:
         for rule in scenario.rules:
-            yield from _breach(rule, {scenario.name: stored[scenario.name]}, is_current)
+            yield from _breach(
+                subject.prompt, rule, {scenario.name: stored[scenario.name]}, is_current
+            )
 
 
-def _breach(rule: Rule, replies: Mapping[str, Reply], is_current: bool) -> Iterator[Issue]:
+def _breach(
+    prompt: Prompt, rule: Rule, replies: Mapping[str, Reply], is_current: bool
+) -> Iterator[Issue]:
     broken = [name for name, reply in replies.items() if rule.observe(reply) is False]
     if not broken:
         return
@@ -34,7 +38,7 @@ def _breach(rule: Rule, replies: Mapping[str, Reply], is_current: bool) -> Itera
     message += f": {rule.label}."
     if not is_current:
         message += " The replies predate your last edit."
-    yield Issue(Problem(CHECK.code, "warning", message, rule.start, rule.end))
+    yield Issue(prompt.problem(CHECK.code, "warning", message, rule))
 
 
 CHECK = Check("broken-rule", _find)

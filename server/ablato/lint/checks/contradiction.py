@@ -8,16 +8,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain
+from posixpath import normpath
 from typing import Any
 
 from ablato.lint.issue import Check, Issue, Subject
 from ablato.lint.orders import orders_in
-from ablato.prompt import Segment
-from ablato.prompt.formats.claude import FileLines, path_beside
+from ablato.prompt import Prompt, Segment
 from ablato.rules import Rule
 from ablato.rules.text import fold, words
-from ablato.text.lines import LineIndex
-from ablato.text.spans import Problem
+from ablato.text.spans import Location, Problem
 
 _ByKind = defaultdict[str, list[Rule]]
 _Clashes = Iterator[tuple[Rule, Rule]]
@@ -55,41 +54,48 @@ def _find(subject: Subject) -> Iterator[Issue]:
     for issue in chain.from_iterable(
         find(subject) for find in (_between_rules, _against_bans, _between_orders, _between_files)
     ):
-        if issue.problem.start not in reported:
-            reported.add(issue.problem.start)
+        if (place := (issue.problem.file, issue.problem.start)) not in reported:
+            reported.add(place)
             yield issue
 
 
 def _between_rules(subject: Subject) -> Iterator[Issue]:
-    lines = LineIndex(subject.prompt.text)
+    prompt = subject.prompt
     for clash in _clashes(subject.firm_rules):
-        first, second = sorted(clash, key=lambda rule: rule.start)
-        # A rule from the settings file has no place in the prompt.
-        where = f"on line {lines.line(first.start)}" if first.end else "in the settings"
-        related = (((first.start, first.end), "The other rule"),) if first.end else ()
-        problem = _problem(second, f"({second.label}) ", f"{where} ({first.label})")
+        first, second = sorted(clash, key=lambda rule: (rule.file or "", rule.start))
+        issue = _against(prompt, second, f"({second.label}) ", first)
         is_declared = first.source == second.source == "manual"
-        yield Issue(replace(problem, severity="error") if is_declared else problem, related)
+        yield (
+            replace(issue, problem=replace(issue.problem, severity="error"))
+            if is_declared
+            else issue
+        )
 
 
 def _against_bans(subject: Subject) -> Iterator[Issue]:
     """An order for the very thing that a rule bans."""
-    lines, bans = LineIndex(subject.prompt.text), {rule.key: rule for rule in subject.firm_rules}
+    bans = {rule.key: rule for rule in subject.firm_rules}
     for segment in subject.prompt.segments:
         for ban in (bans[rule.key] for rule in segment.breaks if rule.key in bans):
-            where = f"on line {lines.line(ban.start)}" if ban.end else "in the settings"
-            related = (((ban.start, ban.end), "The other rule"),) if ban.end else ()
-            yield Issue(_problem(segment, "", f"{where} ({ban.label})"), related)
+            yield _against(subject.prompt, segment, "", ban)
+
+
+def _against(prompt: Prompt, place: Rule | Segment, label: str, other: Rule) -> Issue:
+    if not other.end:  # A rule from the settings file has no place in the prompt.
+        return Issue(_problem(prompt, place, label, f"in the settings ({other.label})"))
+    there = prompt.location_of(other)
+    problem = _problem(prompt, place, label, f"on line {there} ({other.label})")
+    return Issue(problem, ((there, "The other rule"),))
 
 
 def _between_orders(subject: Subject) -> Iterator[Issue]:
-    lines, earlier = LineIndex(subject.prompt.text), dict[object, Segment]()
+    earlier = dict[object, Segment]()
     for order in orders_in(subject.prompt):
         for scope in (order.scope, *[None] * order.holds_everywhere):
             earlier.setdefault((scope, order.action, order.is_ban), order.segment)
             if other := earlier.get((scope, order.action, not order.is_ban)):
-                problem = _problem(order.segment, "", f"on line {lines.line(other.start)}")
-                yield Issue(problem, (((other.start, other.end), "The other rule"),))
+                problem = _problem(subject.prompt, order.segment, "", f"on line {other.location}")
+                yield Issue(problem, ((other.location, "The other rule"),))
 
 
 def _between_files(subject: Subject) -> Iterator[Issue]:
@@ -98,31 +104,34 @@ def _between_files(subject: Subject) -> Iterator[Issue]:
     rules, orders = subject.firm_rules, [x for x in orders_in(subject.prompt) if x.holds_everywhere]
     own = set(map(id, rules))
     for companion in subject.companions:
-        other, pairs = companion.prompt, list[tuple[Rule | Segment, int]]()
+        other, pairs = companion.prompt, list[tuple[Rule | Segment, Location]]()
         theirs = [rule for rule in Subject(other).firm_rules if rule.source == "auto"]
         for clash in chain(_clashes([*rules, *theirs]), _clashes([*theirs, *rules])):
             there, here = sorted(clash, key=lambda rule: id(rule) in own)
             if id(here) in own and id(there) not in own:
-                pairs.append((here, there.start))
+                pairs.append((here, other.location_of(there)))
         opposed = {(x.action, not x.is_ban): x for x in orders_in(other) if x.holds_everywhere}
         pairs += [
-            (order.segment, found.segment.start)
+            (order.segment, found.segment.location)
             for order in orders
             if (found := opposed.get((order.action, order.is_ban)))
         ]
-        lines = FileLines(other.text)
-        for place, start in pairs:
-            file = path_beside(companion.name, lines.part(start).name)
-            where = f"at {file}:{lines.line(start)}, which is loaded with it"
-            yield Issue(_problem(place, "", where))
+        for place, location in pairs:
+            file = (
+                normpath(f"{companion.name}/../{location.file}")
+                if location.file
+                else companion.name
+            )
+            where = f"at {file}:{location.line}, which is loaded with it"
+            yield Issue(_problem(subject.prompt, place, "", where))
 
 
-def _problem(place: Rule | Segment, label: str, other: str) -> Problem:
+def _problem(prompt: Prompt, place: Rule | Segment, label: str, other: str) -> Problem:
     message = (
         f"No reply can obey both this rule {label}and the one {other}. "
         "Change one, or say when each applies."
     )
-    return Problem(CHECK.code, "warning", message, place.start, place.end)
+    return prompt.problem(CHECK.code, "warning", message, place)
 
 
 def _clashes(listed: list[Rule]) -> _Clashes:

@@ -1,19 +1,19 @@
 """The gate: text that a saved run found to be needed must stay until a new run is saved."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from ablato.lint.drift import Drift, Move
 from ablato.lint.issue import Check, Fix, Issue
 from ablato.lint.putting_back import put_back
-from ablato.prompt import Prompt
+from ablato.prompt import Prompt, Segment
 from ablato.prompt.body import Body
 from ablato.prompt.hashing import digest, scenarios_hash
 from ablato.prompt.passages import template_of
 from ablato.prompt.places import Place, outline_of, places_of
 from ablato.results import RunResult
-from ablato.text.lines import LineIndex
-from ablato.text.spans import Problem, Span
+from ablato.text.spans import Location, Problem, Span
 
 _QUOTED_WIDTH = 160
 _LEAST_LIKENESS = 0.3
@@ -33,7 +33,7 @@ def _needed_segments(drift: Drift) -> Iterator[Issue]:
             f"{_quoted(result.text)} {change}, and the saved run found it {result.verdict}. "
             f"Put it back, {_CURE}"
         )
-        problem = Problem(NEEDED_SEGMENT.code, "error", message, *_span(drift, index))
+        problem = drift.prompt.problem(NEEDED_SEGMENT.code, "error", message, _where(drift, index))
         yield Issue(problem, fix=_fix(drift, index))
 
 
@@ -47,7 +47,9 @@ def _lost_twins(drift: Drift) -> Iterator[Issue]:
                 f"{_quoted(result.text)} and each of its twins were removed, reworded or moved, "
                 f"and the saved run found that one must stay. Put one back, {_CURE}"
             )
-            problem = Problem(LOST_TWINS.code, "warning", message, *_span(drift, index))
+            problem = drift.prompt.problem(
+                LOST_TWINS.code, "warning", message, _where(drift, index)
+            )
             yield Issue(problem, fix=_fix(drift, index))
 
 
@@ -55,6 +57,12 @@ def _changed_partials(drift: Drift) -> Iterator[Issue]:
     prompt, body = drift.prompt, drift.run.body
     if body:
         now, then_uses, uses = dict(drift.body.partials), _uses(body), _uses(drift.body)
+        # The segments of a partial tell which changes matter.
+        now |= {
+            x: words
+            for x, words in body.partials
+            if x in now and any(part.slot == ("partial", x) for part in body.parts)
+        }
         changes = {
             name: "is not included where it was" if now.get(name) == words else "was changed"
             for name, words in body.partials
@@ -77,18 +85,18 @@ def _changed_partials(drift: Drift) -> Iterator[Issue]:
 
 def _added_segments(drift: Drift) -> Iterator[Issue]:
     prompt = drift.prompt
-    reported = {_span(drift, index) for index in drift.gone & drift.needed}
-    spans = [(prompt.segments[at].start, prompt.segments[at].end) for at in drift.added]
+    reported = {_where(drift, index) for index in drift.gone & drift.needed}
+    places = [prompt.segments[at].location for at in drift.added]
     if drift.run.body:
         names = dict(drift.body.partials).keys() - dict(drift.run.body.partials).keys()
-        spans += [_tag_of(prompt, name) for name in sorted(names)]
+        places += [Location(None, *_tag_of(prompt, name), 0) for name in sorted(names)]
     message = (
         "The saved run never saw this text, which may undo a needed line. "
         "Measure again with `ablato run --save`, and commit the record."
     )
-    for span in spans:
-        if span not in reported:
-            yield Issue(Problem(ADDED_SEGMENT.code, "warning", message, *span))
+    for place in places:
+        if place not in reported:
+            yield Issue(prompt.problem(ADDED_SEGMENT.code, "warning", message, place))
 
 
 def _stale_record(drift: Drift) -> Iterator[Issue]:
@@ -150,8 +158,8 @@ def _tag_of(prompt: Prompt, name: str) -> Span:
 
 
 def _fix(drift: Drift, index: int) -> Fix | None:
-    """A segment that only moved gets none, as it would then stand twice."""
-    is_gone = index in drift.gone
+    """For the prompt's own body. A segment that only moved gets none, as it would stand twice."""
+    is_gone = index in drift.gone and not drift.run.segments[index].slot
     return Fix("Put the line back", partial(put_back, drift, index)) if is_gone else None
 
 
@@ -175,21 +183,24 @@ def _quoted(text: str) -> str:
     return f"“{line[:_QUOTED_WIDTH]}{'…' * (len(line) > _QUOTED_WIDTH)}”"
 
 
-def _span(drift: Drift, index: int) -> Span:
+def _where(drift: Drift, index: int) -> Location:
     """Where to report a segment: where it is, on its new wording, or else where it stood."""
     prompt, result = drift.prompt, drift.run.segments[index]
     if move := drift.moved.get(index):
-        return prompt.segments[move.position].start, prompt.segments[move.position].end
-    words = _words(result.text)
-    new = ((_words(prompt.segments[at].text), prompt.segments[at]) for at in drift.added)
-    alike = [(len(words & own) / len(words | own), (x.start, x.end)) for own, x in new]
-    likeness, span = max(alike, default=(0.0, (0, 0)))
-    if likeness >= _LEAST_LIKENESS:
-        return span
-    line, lines = LineIndex(drift.run.prompt_text).line(result.start), LineIndex(prompt.text)
-    starts = [segment.start for segment in prompt.segments] or [prompt.body_start]
-    start = next((start for start in starts if lines.line(start) >= line), starts[-1])
-    return start, start
+        return prompt.segments[move.position].location
+
+    def likeness(segment: Segment) -> float:
+        words, own = _words(result.text), _words(segment.text)
+        return len(words & own) / len(words | own)
+
+    best = max((prompt.segments[at] for at in drift.added), key=likeness, default=None)
+    if best and likeness(best) >= _LEAST_LIKENESS:
+        return best.location
+    beside = [x for x in prompt.segments if x.file == result.file] or prompt.own.segments
+    if beside:
+        following = next((x for x in beside if x.line >= result.line), beside[-1])
+        return replace(following.location, end=following.start)
+    return Location(None, prompt.body_start, prompt.body_start, 1)
 
 
 def _words(text: str) -> set[str]:

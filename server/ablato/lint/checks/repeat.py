@@ -11,18 +11,15 @@ from ablato.lint.instructions import Scope, instructions
 from ablato.lint.issue import Check, Fix, Issue, Subject
 from ablato.prompt import Segment, Variant, edited_text
 from ablato.rules.reading.orders import as_plain_orders
-from ablato.text.lines import LineIndex
-from ablato.text.spans import Problem
 
 _FEWEST_WORDS = 3
 
 
 def _find(subject: Subject) -> Iterator[Issue]:
     prompt = subject.prompt
-    lines = LineIndex(prompt.text)
     nearby: dict[tuple[Scope, str], Segment] = {}
     anywhere: dict[str, Segment] = {}
-    for index, scope, wording in instructions(prompt, lines):
+    for index, scope, wording in instructions(prompt):
         if not prompt.segments[index].rules and len(wording.split()) < _FEWEST_WORDS:
             continue
         segment = prompt.segments[index]
@@ -35,12 +32,12 @@ def _find(subject: Subject) -> Iterator[Issue]:
         if first is segment:
             continue
         fix = None
-        if first is neighbour and first.text == segment.text:
+        if first is neighbour and first.text == segment.text and not segment.slot:
             without = partial(edited_text, prompt, Variant(frozenset({index})))
             fix = Fix("Remove the repeat", without)
-        message = f"This repeats line {lines.line(first.start)}. Keep one of the two."
-        problem = Problem(CHECK.code, "info", message, segment.start, segment.end)
-        yield Issue(problem, (((first.start, first.end), "First said here"),), fix)
+        message = f"This repeats line {first.location}. Keep one of the two."
+        problem = prompt.problem(CHECK.code, "info", message, segment)
+        yield Issue(problem, ((first.location, "First said here"),), fix)
 
 
 CHECK = Check("repeat", _find)

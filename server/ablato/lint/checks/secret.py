@@ -11,9 +11,11 @@ from ablato.text.spans import Problem
 
 
 def _find(subject: Subject) -> Iterator[Issue]:
-    for kind, span in secrets_in(subject.prompt.text):
-        message = f"This looks like {kind}. Remove it and revoke it."
-        yield Issue(Problem(CHECK.code, "error", message, *span))
+    prompt = subject.prompt
+    for file in (None, *prompt.sources):
+        for kind, span in secrets_in(prompt.text_of(file)):
+            message = f"This looks like {kind}. Remove it and revoke it."
+            yield Issue(Problem(CHECK.code, "error", message, *span, prompt.source_of(file)))
 
 
 CHECK = Check("secret", _find)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ablato.lint.issue import Check, Issue, Subject
-from ablato.text.spans import Problem
 
 
 def _find(subject: Subject) -> Iterator[Issue]:
@@ -19,7 +18,7 @@ def _find(subject: Subject) -> Iterator[Issue]:
             (condition for condition in conditions if not topics.include(condition)), None
         ):
             message = f"No scenario seems to reach this rule ({unmet}). Add one that does."
-            yield Issue(Problem(CHECK.code, "info", message, segment.start, segment.end))
+            yield Issue(prompt.problem(CHECK.code, "info", message, segment))
 
 
 CHECK = Check("unreached-rule", _find)

@@ -10,24 +10,25 @@ from ablato.lsp.commands.call import Call
 from ablato.present import markdown
 from ablato.prompt.settings.reading import WORKSPACE_FILE
 from ablato.text.replacements import replacements
+from ablato.workspace.addresses import SETTINGS_SUFFIX
 from ablato.workspace.files import FileEdit, read_text
-from ablato.workspace.imports import edits_by_file
-from ablato.workspace.loading import SETTINGS_SUFFIX
 
 _REVIEW_REQUEST = "ablato/review"
 _REVIEW_CAPABILITY = "ablatoReview"
 
 
-async def propose(call: Call, edit: FileEdit, label: str, summary: str, items: list[str]) -> bool:
+async def propose(
+    call: Call, edits: list[FileEdit], label: str, summary: str, items: list[str]
+) -> bool:
     """Applies the edit if the user agrees. Where no diff can be shown, its `items` are listed."""
     server = call.session.server
-    await _refuse_if_changed(call, edit)
+    await _refuse_if_changed(call, edits)
     if server.client_has(_REVIEW_CAPABILITY):
-        agreed = await server.ask(_REVIEW_REQUEST, _proposal(edit, label, summary)) is True
+        agreed = await server.ask(_REVIEW_REQUEST, _proposal(edits, label, summary)) is True
     else:
         agreed = await server.confirm(_listed(summary, items), "Apply")
     if agreed:
-        await apply(call, edit, label)
+        await apply(call, edits, label)
     return agreed
 
 
@@ -39,7 +40,7 @@ async def choose(
     items = list(map(markdown.one_line, items))
     if server.client_has(_REVIEW_CAPABILITY):
         answer = await server.ask(
-            _REVIEW_REQUEST, _proposal(edit, label, summary) | {"items": items}
+            _REVIEW_REQUEST, _proposal([edit], label, summary) | {"items": items}
         )
         picked = answer if isinstance(answer, list) else everything * (answer is True)
         return [position for position in everything if position in picked]
@@ -53,12 +54,14 @@ async def choose(
     ]
 
 
-def _proposal(edit: FileEdit, label: str, summary: str) -> dict[str, object]:
+def _proposal(edits: list[FileEdit], label: str, summary: str) -> dict[str, object]:
+    """One diff shows them all, so each file after the first stands under its name."""
+    titles = ["", *(f"\n===== {edit.path.name} =====\n" for edit in edits[1:])]
     return {
-        "title": f"{label}: {edit.path.name}",
+        "title": f"{label}: {', '.join(edit.path.name for edit in edits)}",
         "summary": markdown.notification(summary),
-        "before": edit.before or "",
-        "after": edit.after,
+        "before": "".join(x + (edit.before or "") for x, edit in zip(titles, edits, strict=True)),
+        "after": "".join(x + edit.after for x, edit in zip(titles, edits, strict=True)),
     }
 
 
@@ -68,14 +71,10 @@ def _listed(summary: str, items: list[str]) -> str:
     )
 
 
-async def apply(call: Call, edit: FileEdit, label: str) -> None:
-    await _refuse_if_changed(call, edit)
-    for part in _by_file(edit):
-        await _apply(call, part, label)
-
-
-def _by_file(edit: FileEdit) -> list[FileEdit]:
-    return [edit] if edit.before is None else edits_by_file(edit.path, edit.before, edit.after)
+async def apply(call: Call, edits: list[FileEdit], label: str) -> None:
+    await _refuse_if_changed(call, edits)
+    for edit in edits:
+        await _apply(call, edit, label)
 
 
 async def _apply(call: Call, edit: FileEdit, label: str) -> None:
@@ -83,7 +82,7 @@ async def _apply(call: Call, edit: FileEdit, label: str) -> None:
     if edit.path == call.path:
         await _send(call, document.uri, document.version, edit, label)
         return
-    uri = edit.path.as_uri()
+    uri = edit.path.absolute().as_uri()
     if edit.before is None:
         # Not every editor can create a file, and a new file overwrites nobody's unsaved work.
         await asyncio.to_thread(_create, edit.path, edit.after)
@@ -99,9 +98,9 @@ async def _apply(call: Call, edit: FileEdit, label: str) -> None:
         call.session.tell(f"Created {edit.path.name}.")
 
 
-async def _refuse_if_changed(call: Call, whole: FileEdit) -> None:
+async def _refuse_if_changed(call: Call, edits: list[FileEdit]) -> None:
     """An edit worked out from one text would garble another."""
-    for edit in _by_file(whole):
+    for edit in edits:
         await _refuse_if_file_changed(call, edit)
 
 

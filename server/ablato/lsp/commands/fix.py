@@ -22,7 +22,7 @@ async def fix_segment(call: Call, version: int, position: int, title: str) -> No
     if is_current and position in range(len(analysis.prompt.segments)):
         for fix in await asyncio.to_thread(fixes_for, call.path, analysis, position):
             if fix.title == title:
-                await edits.apply(call, await asyncio.to_thread(fix.edit), title)
+                await edits.apply(call, [await asyncio.to_thread(fix.edit)], title)
                 if fix.warning:
                     call.session.tell(fix.warning, types.MessageType.Warning)
                 return

@@ -8,7 +8,7 @@ from ablato.lsp.commands.call import Call
 from ablato.lsp.commands.job import carry_out
 from ablato.present.pruning import summary
 from ablato.subjects.removable import Wanted
-from ablato.workspace.files import FileEdit
+from ablato.workspace.editing import file_edits
 
 
 async def prune_prompt(call: Call, also: frozenset[Wanted]) -> None:
@@ -23,6 +23,6 @@ async def prune_prompt(call: Call, also: frozenset[Wanted]) -> None:
         call.tell(outcome, pruning.usage)
         return
     removed = [prompt.segments[position].text for position in sorted(pruning.removed)]
-    edit = FileEdit(call.path, prompt.text, pruning.text)
-    if await edits.propose(call, edit, "Prune", outcome, removed):
+    changes = file_edits(call.path, prompt, pruning.texts)
+    if await edits.propose(call, changes, "Prune", outcome, removed):
         call.session.tell(f"Pruned {name}. One undo restores it.")

@@ -11,7 +11,7 @@ from ablato.lsp.commands.call import Call
 from ablato.lsp.commands.job import carry_out
 from ablato.present.rewording import outcome, rule_rates
 from ablato.prompt.scenarios.reading import MODEL_WRITTEN
-from ablato.workspace.files import FileEdit
+from ablato.workspace.editing import file_edits
 
 
 async def reword_segment(call: Call, place: types.Position) -> None:
@@ -24,7 +24,7 @@ async def reword_segment(call: Call, place: types.Position) -> None:
     found = await carry_out(call, plan, question, "Reword", f"Rewording in {name}")
     if found and found.winner and found.winner.difference:
         summary = f"{name}: {outcome(found)} {rule_rates(found.winner.difference)}"
-        edit = FileEdit(call.path, prompt.text, found.text)
-        await edits.propose(call, edit, "Reword", summary, [MODEL_WRITTEN + found.winner.text])
+        changes = file_edits(call.path, prompt, found.texts)
+        await edits.propose(call, changes, "Reword", summary, [MODEL_WRITTEN + found.winner.text])
     elif found:
         call.tell(f"{name}: {outcome(found)}", found.usage)

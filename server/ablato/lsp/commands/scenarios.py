@@ -15,7 +15,7 @@ from ablato.results import Calls
 
 async def add_starters(call: Call) -> None:
     edit = await asyncio.to_thread(edit_adding_starters, call.path, await call.load())
-    await edits.apply(call, edit, "Add scenarios")
+    await edits.apply(call, [edit], "Add scenarios")
 
 
 async def add_suggestions(call: Call) -> None:
@@ -34,7 +34,7 @@ async def add_suggestions(call: Call) -> None:
     if chosen := await edits.choose(call, edit, "Add scenarios", summary, inputs):
         drafts = [found.drafts[position] for position in chosen]
         edit = await asyncio.to_thread(edit_adding, call.path, prompt, drafts)
-        await edits.apply(call, edit, "Add scenarios")
+        await edits.apply(call, [edit], "Add scenarios")
 
 
 def _summary(found: Suggestions) -> str:

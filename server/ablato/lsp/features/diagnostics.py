@@ -7,17 +7,14 @@ from functools import cache
 from pathlib import Path
 
 from lsprotocol import types
-from pygls.uris import to_fs_path
 
 from ablato.lint import Issue
 from ablato.lsp.analysis import Analysis
 from ablato.lsp.protocol.workarounds import Server
 from ablato.present import markdown, verdicts
 from ablato.prompt import Prompt
-from ablato.prompt.formats.claude import FileLines, path_beside
 from ablato.results import SegmentResult
-from ablato.text.lines import LineIndex
-from ablato.text.spans import Severity
+from ablato.text.spans import Location, Severity
 from ablato.tracking import TrackedVerdict
 
 _SEVERITIES = {
@@ -63,7 +60,10 @@ def findings(analysis: Analysis, issues: Iterable[Issue] = ()) -> list[Finding]:
         if not verdict.stale
     }
     news = (issue for issue in issues if (issue.problem.code, issue.problem.start) not in told)
-    return [*map(_issue_finding, news), *_verdict_findings(analysis.verdicts, analysis.prompt)]
+    return [
+        *(_issue_finding(x, analysis.prompt) for x in news),
+        *_verdict_findings(analysis.verdicts, analysis.prompt),
+    ]
 
 
 def by_file(
@@ -72,12 +72,7 @@ def by_file(
     """By the URI that each belongs to."""
     positions = cache(server.positions)
 
-    lines = FileLines(text)
-
     def locate(place: Place) -> types.Location:
-        if place.file is None and (part := lines.part(place.start)).name:
-            imported = OtherFile(Path(path_beside(to_fs_path(uri) or uri, part.name)), part.text)
-            place = Place(place.start - part.start, place.end - part.start, imported)
         file = place.file
         return types.Location(
             uri=file.path.as_uri() if file else uri,
@@ -106,20 +101,27 @@ def by_file(
     return by_uri
 
 
-def _issue_finding(issue: Issue) -> Finding:
+def _issue_finding(issue: Issue, prompt: Prompt) -> Finding:
     problem = issue.problem
-    file = OtherFile(Path(problem.file.name), problem.file.text) if problem.file else None
+    file = (
+        OtherFile(Path(problem.file.name).absolute(), problem.file.text) if problem.file else None
+    )
     place, message = Place(problem.start, problem.end, file), markdown.printable(problem.message)
-    related = tuple((Place(*span), note) for span, note in issue.related)
+    related = tuple((_place(prompt, there), note) for there, note in issue.related)
     return Finding(place, problem.severity, problem.code, message, related=related)
 
 
+def _place(prompt: Prompt, location: Location) -> Place:
+    source = prompt.source_of(location.file)
+    file = OtherFile(Path(source.name).absolute(), source.text) if source else None
+    return Place(location.start, location.end, file)
+
+
 def _verdict_findings(tracked: Mapping[int, TrackedVerdict], prompt: Prompt) -> Iterator[Finding]:
-    lines = LineIndex(prompt.text)
-    places = [Place(segment.start, segment.end) for segment in prompt.segments]
+    places = [_place(prompt, segment.location) for segment in prompt.segments]
     for position, verdict in tracked.items():
         result = verdict.result
-        why = verdicts.why(result, verdict.run, verdict.partner_lines(prompt, lines))
+        why = verdicts.why(result, verdict.run, verdict.twins_in(prompt))
         stale = " (stale)" if verdict.stale else ""
         yield Finding(
             places[position],

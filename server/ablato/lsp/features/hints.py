@@ -9,18 +9,16 @@ from ablato.lsp.documents import Document
 from ablato.lsp.session import Session
 from ablato.present import markdown, rules, verdicts
 from ablato.prompt.compliance import Compliances
-from ablato.prompt.formats.claude import parts_of
-from ablato.text.lines import LineIndex
+from ablato.text.spans import Location
 
 
 async def inlay_hints(
-    session: Session, document: Document, params: types.InlayHintParams
+    session: Session, document: Document, params: types.InlayHintParams, file: str | None = None
 ) -> list[types.InlayHint]:
+    """In the document itself, or in a `file` that holds some of its text."""
     analysis = await document.analysis()
-    text = analysis.prompt.text
-    positions = session.server.positions(text)
-    start, end = positions.offsets(params.range)
-    end = min(end, len(parts_of(text)[0].text))
+    positions = session.server.positions(analysis.prompt.text_of(file))
+    shown = Location(file, *positions.offsets(params.range), 0)
     return [
         types.InlayHint(
             position=positions.position(offset),
@@ -30,18 +28,17 @@ async def inlay_hints(
             padding_right=True,
         )
         for offset, label, detail in _hints(
-            analysis, document.logged, start, end, session.shows_verdicts
+            analysis, document.logged, shown, session.shows_verdicts
         )
     ]
 
 
 def _hints(
-    analysis: Analysis, logged: Compliances, start: int, end: int, with_verdicts: bool
+    analysis: Analysis, logged: Compliances, shown: Location, with_verdicts: bool
 ) -> Iterator[tuple[int, str, str]]:
     prompt, tracked = analysis.prompt, analysis.verdicts if with_verdicts else {}
-    lines = LineIndex(prompt.text if tracked else "")
     for position, segment in enumerate(prompt.segments):
-        if not start <= segment.end <= end:
+        if segment.file != shown.file or not shown.start <= segment.end <= shown.end:
             continue
         for rule in segment.rules:
             breaches = rules.breaches(rule, logged, analysis.file_uris)
@@ -52,7 +49,7 @@ def _hints(
             )
         if verdict := tracked.get(position):
             result = verdict.result
-            label = verdicts.label(result, verdict.run, verdict.partner_lines(prompt, lines))
+            label = verdicts.label(result, verdict.run, verdict.twins_in(prompt))
             if verdict.stale:
                 label = f"stale: was {label.partition(':')[0]}"
             yield segment.end, label, f"{verdicts.sentence(result)} {verdicts.advice(result)}"

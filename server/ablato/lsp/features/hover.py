@@ -10,7 +10,6 @@ from ablato.lsp.session import Session
 from ablato.present import hover, rules
 from ablato.prompt.compliance import Compliances
 from ablato.prompt.settings.assistance import help_at
-from ablato.text.lines import LineIndex
 
 
 class Hover(NamedTuple):
@@ -20,14 +19,15 @@ class Hover(NamedTuple):
 
 
 async def hover_over(
-    session: Session, document: Document, params: types.HoverParams
+    session: Session, document: Document, params: types.HoverParams, file: str | None = None
 ) -> types.Hover | None:
+    """In the document itself, or in a `file` that holds some of its text."""
     analysis = await document.analysis()
-    text = analysis.prompt.text
+    text = analysis.prompt.text_of(file)
     positions = session.server.positions(text)
     offset = positions.offset(params.position)
-    found = hover_at(analysis, offset, document.logged)
-    if not found and (setting := help_at(text, offset, is_settings=document.is_settings)):
+    found = hover_at(analysis, offset, document.logged, file)
+    if not (found or file) and (setting := help_at(text, offset, is_settings=document.is_settings)):
         found = Hover(setting.start, setting.end, hover.setting(setting))
     if not found:
         return None
@@ -35,21 +35,22 @@ async def hover_over(
     return types.Hover(contents=contents, range=positions.range(found.start, found.end))
 
 
-def hover_at(analysis: Analysis, offset: int, logged: Compliances) -> Hover | None:
+def hover_at(
+    analysis: Analysis, offset: int, logged: Compliances, file: str | None = None
+) -> Hover | None:
     prompt = analysis.prompt
-    position = prompt.segment_at(offset)
+    position = prompt.segment_at(offset, file)
     if position is None:
         return None
     segment = prompt.segments[position]
-    lines = LineIndex(prompt.text)
     if verdict := analysis.verdicts.get(position):
         text = hover.measured(
             verdict.result,
             verdict.run,
             stale=verdict.stale,
-            partner_lines=verdict.partner_lines(prompt, lines),
+            twins=verdict.twins_in(prompt),
         )
     else:
-        text = hover.unmeasured(segment, lines.line(segment.start), lines.line(segment.end))
+        text = hover.unmeasured(segment)
     breaches = (rules.breaches(rule, logged, analysis.file_uris) for rule in segment.rules)
     return Hover(segment.start, segment.end, "\n\n".join((text, *filter(None, breaches))))

@@ -5,7 +5,6 @@ from lsprotocol import types
 from ablato.lsp.documents import Document
 from ablato.lsp.session import Session
 from ablato.present import markdown
-from ablato.prompt.formats.claude import parts_of
 from ablato.text.lines import LINE_BREAK, skip_back
 
 
@@ -13,10 +12,10 @@ async def symbols(
     session: Session, document: Document, _params: types.DocumentSymbolParams
 ) -> list[types.DocumentSymbol]:
     prompt = (await document.analysis()).prompt
-    text, positions = parts_of(prompt.text)[0].text, session.server.positions(prompt.text)
+    text, positions = prompt.text, session.server.positions(prompt.text)
     outermost: list[types.DocumentSymbol] = []
     opened = [(len(text), outermost)]
-    for section in (section for section in prompt.sections if section.start < len(text)):
+    for section in prompt.sections:
         while len(opened) > 1 and opened[-1][0] <= section.start:
             opened.pop()
         parent_end, siblings = opened[-1]

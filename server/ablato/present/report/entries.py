@@ -9,7 +9,7 @@ from ablato.present.sharing import segment_texts
 from ablato.present.verdicts import WORKING
 from ablato.prompt import Prompt, Segment
 from ablato.subjects.removable import lack_of_evidence
-from ablato.text.lines import LineIndex
+from ablato.text.spans import Location
 from ablato.tracking import TrackedVerdict
 
 Action = Literal["keep", "watch", "remove"]
@@ -20,7 +20,7 @@ class Entry:
     position: int
     segment: Segment
     text: str
-    line: int
+    line: Location
     verdict: str
     """`edited` or `unmeasured` where there is no measurement."""
     action: Action
@@ -33,8 +33,7 @@ def entries_of(
     prompt: Prompt, measurements: Mapping[int, TrackedVerdict], whole_run: bool
 ) -> list[Entry]:
     """After a run of the whole prompt, only an edit leaves a segment without a verdict."""
-    index = LineIndex(prompt.text)
-    lines = [index.line(segment.start) for segment in prompt.segments]
+    lines = [segment.location for segment in prompt.segments]
     texts, entries = segment_texts(prompt), []
     for position, segment in enumerate(prompt.segments):
         verdict: str

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from ablato.present.report.entries import Entry
 from ablato.prompt import Prompt, Segment
 from ablato.prompt.literals.pieces import with_braces
 from ablato.prompt.passages import passages
+from ablato.prompt.types import Passage
 from ablato.text.lines import BOM, LINE_BREAK, LineIndex
-from ablato.text.yaml_scalars import Scalar
+from ablato.text.spans import Location
+from ablato.text.yaml_scalars import Verbatim
 
 
 @dataclass(frozen=True)
@@ -20,30 +23,33 @@ class Piece:
 
 @dataclass(frozen=True)
 class Line:
-    number: int
-    """In the file. Several lines of a quoted message may stand on one."""
+    number: Location
+    """Several lines of a quoted message may stand on one of its file."""
     pieces: list[Piece] = field(default_factory=list)
 
 
 def listing(prompt: Prompt, entries: Sequence[Entry]) -> list[Line]:
-    """The prompt alone: not its front matter, nor the code or the other keys around it."""
-    index, text = LineIndex(prompt.text), prompt.safe_text
+    """The prose alone: not its front matter, nor the code or the other keys around it."""
+    own = list(passages(prompt.with_safe_text()))
     if not prompt.format.read_messages:
-        marked = [(entry.segment, entry) for entry in entries]
-        return _lines(Scalar(text, 0, len(text)), prompt.body_start, marked, index)
-    by_start = {entry.segment.start: entry for entry in entries}
+        body = Verbatim.of(prompt.safe_text)
+        own = [Passage(body, start=prompt.body_start, segments=prompt.own.segments)]
+    by_start = {(entry.segment.file, entry.segment.start): entry for entry in entries}
+    indexes = cache(lambda file: LineIndex(prompt.text_of(file)))
     lines = []
-    for passage in passages(prompt.with_safe_text()):
-        placed = ((x, passage.scalar.span(x.start, x.end)[0]) for x in passage.segments)
+    for passage in (*own, *prompt.attachments):
+        placed = (
+            (x, (passage.file, passage.scalar.span(x.start, x.end)[0])) for x in passage.segments
+        )
         marked = [(segment, by_start[start]) for segment, start in placed if start in by_start]
-        lines += _lines(passage.scalar, 0, marked, index)
+        lines += _lines(passage, marked, indexes(passage.file))
     return lines
 
 
 def _lines(
-    scalar: Scalar, start: int, marked: Sequence[tuple[Segment, Entry]], index: LineIndex
+    passage: Passage, marked: Sequence[tuple[Segment, Entry]], index: LineIndex
 ) -> list[Line]:
-    """The segments are at offsets into the scalar's text."""
+    scalar, start = passage.scalar, passage.start
     text, number = scalar.text, index.line(scalar.start + start)
     breaks = list(LINE_BREAK.finditer(text, start))
     starts, ends = [start, *(x.end() for x in breaks)], [*(x.start() for x in breaks), len(text)]
@@ -51,7 +57,7 @@ def _lines(
     for first, last in zip(starts, ends, strict=True):
         if scalar.places is None or text[first:last].strip():
             number = index.line(scalar.span(first, last)[0])
-        lines.append(Line(number))
+        lines.append(Line(Location(passage.file, 0, 0, number)))
     position = 0
     for stretch, entry in _stretches(text, start, marked):
         parts = LINE_BREAK.split(with_braces(stretch.removeprefix(BOM)))

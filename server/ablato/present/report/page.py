@@ -64,7 +64,7 @@ def render(
 
 
 def _texts(prompt: Prompt, runs: Sequence[RunResult]) -> Iterator[str]:
-    yield prompt.text
+    yield from map(prompt.text_of, (None, *prompt.sources))
     for run in runs:
         yield run.prompt_text
         for result in run.segments:

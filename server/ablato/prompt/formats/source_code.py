@@ -1,6 +1,7 @@
 """A string in Python, TypeScript or JavaScript, named as in `bot.py::SYSTEM`."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from ablato.text.spans import Problem
 from ablato.text.yaml_document import Document
 
 SUFFIXES = ("py", "ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs")
-_ADDRESS = re.compile(rf"(.*?\.(?:{'|'.join(SUFFIXES)}))(?:::([\w$-]+)|:(\d+)|$)", re.IGNORECASE)
+_ADDRESS = re.compile(rf"(.*?\.(?:{'|'.join(SUFFIXES)}))(?:::([\w$.-]+)|:(\d+)|$)", re.IGNORECASE)
 
 _FEWEST_WORDS = 12
 _ADDRESSES_A_MODEL = re.compile(
@@ -47,15 +48,22 @@ def likely_prompts(file: str, text: str) -> list[Expression]:
 
     def is_likely(found: Expression) -> bool:
         typed = text[found.start : found.end]
-        is_telling = _TELLING_NAME.search(found.name) or _ADDRESSES_A_MODEL.search(typed)
+        is_telling = (
+            found.messages or _TELLING_NAME.search(found.name) or _ADDRESSES_A_MODEL.search(typed)
+        )
         is_long = len(re.findall(r"[^\W\d] [^\W\d]", typed)) >= _FEWEST_WORDS
         return bool(is_telling) and is_long and not _NOT_PROSE.match(typed.lstrip("frFR'\"`"))
 
-    likely: dict[int, Expression] = {}  # A template has two names.
-    for found in expressions_in(file, text) or ():
-        if found.operands and is_likely(found):
-            likely.setdefault(found.start, found)
-    return list(likely.values())
+    return [x for x in expressions_in(file, text) or () if x.is_readable and is_likely(x)]
+
+
+def strings_named(name: str, expressions: Sequence[Expression]) -> list[Expression]:
+    """The one with this very name, else all whose names end so or, failing that, begin so."""
+    return (
+        [x for x in expressions if x.name == name]
+        or [x for x in expressions if x.name.endswith(f".{name}")]
+        or [x for x in expressions if x.name.startswith(f"{name}.") and x.is_readable]
+    )
 
 
 def _language(file: str) -> Language:
@@ -66,9 +74,10 @@ def _language(file: str) -> Language:
 def _read_messages(text: str, name: str) -> QuotedMessages:
     file, wanted, _ = address_of(name) or Address(name, None, None)
     expressions, start = expressions_in(file, text), 0
-    found = next((x for x in expressions or () if x.name == wanted), None)
-    if found and (literal := read_literal(text, found, _language(file))):
-        return (QuotedMessage(None, literal.text, literal),), ()
+    named = strings_named(wanted or "", expressions or ())
+    found = named[0] if len(named) == 1 else None
+    if found and (messages := _messages_of(found, text, _language(file))):
+        return messages, ()
     if expressions is None:
         message = "This file does not parse, so its strings cannot be read. Mend its syntax."
     elif found:
@@ -80,10 +89,22 @@ def _read_messages(text: str, name: str) -> QuotedMessages:
             ),
         )
     else:
-        names = ", ".join(f"{file}::{x.name}" for x in likely_prompts(file, text))
+        names = ", ".join(f"{file}::{x.name}" for x in named or likely_prompts(file, text))
         cure = f"Name one of: {names}." if names else f"Write {file}::NAME, or {file}:LINE."
-        message = f"No string is named {wanted}. {cure}" if wanted else f"Name a string. {cure}"
+        fault = f"{'Several strings are' if named else 'No string is'} named {wanted}."
+        message = f"{fault if wanted else 'Name a string.'} {cure}"
     return (), (Problem("template", "error", message, start, start),)
+
+
+def _messages_of(found: Expression, text: str, language: Language) -> tuple[QuotedMessage, ...]:
+    """Empty where one of them cannot be read."""
+    messages = []
+    for role, string in found.messages or [(None, found)]:
+        literal = read_literal(text, string, language) if string else None
+        if string and not literal:
+            return ()
+        messages.append(QuotedMessage(role, literal.text if literal else "", literal))
+    return tuple(messages)
 
 
 FORMAT = Format(

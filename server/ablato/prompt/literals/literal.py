@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count, takewhile
 
 from ablato.errors import InputError
-from ablato.prompt.literals.expressions import Expression, Language
+from ablato.prompt.literals.expressions import Expression, Language, with_messages
 from ablato.prompt.literals.pieces import (
     CLOSE,
     OPEN,
@@ -75,7 +75,8 @@ class StringLiteral(Scalar):
     def _reads_as(self, typed: str, edited: str) -> bool:
         source = self.source[: self.start] + typed + self.source[self.end :]
         name, steps = self.expression.name, self.expression.steps
-        found = next((x for x in self.language.expressions(source) or () if x.name == name), None)
+        everything = with_messages(self.language.expressions(source) or [])
+        found = next((x for x in everything if x.name == name), None)
         again = found and read_literal(source, found, self.language)
         if not again or again.expression.steps != steps:
             return False

@@ -3,12 +3,21 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from ablato.prompt.literals.expressions import Expression, Language, Operand, numbered
-from ablato.prompt.literals.python_calls import DEDENTING, Fillings, name_of, template_in, unwrapped
+from ablato.chat import Role
+from ablato.prompt.literals.expressions import (
+    ROLES,
+    Expression,
+    Language,
+    Operand,
+    numbered,
+    role_of_class,
+)
+from ablato.prompt.literals.python_calls import Fillings, name_of, unwrapped
 from ablato.prompt.literals.steps import Step, is_format_string
 from ablato.text.lines import BOM, LINE_BREAK
 from ablato.text.spans import Span
@@ -32,46 +41,110 @@ def _expressions(source: str) -> list[Expression] | None:
     def span(node: ast.expr) -> Span:
         return offset(node.lineno, node.col_offset), offset(node.end_lineno, node.end_col_offset)
 
-    found: dict[tuple[str, ast.expr], Expression] = {}
-    grown = {name_of(node.target) for node in ast.walk(tree) if isinstance(node, ast.AugAssign)}
-    fillings, named = Fillings(tree), list(_named_values(tree))
-    for name, value in named:
+    try:
+        return numbered(list(_Strings(tree, span).within(tree, (), None)))
+    except RecursionError:
+        return None
+
+
+class _Strings:
+    def __init__(self, tree: ast.AST, span: Callable[[ast.expr], Span]) -> None:
+        self._span, self._fillings = span, Fillings(tree)
+        nodes = list(ast.walk(tree))
+        self._grown = {name_of(x.target) for x in nodes if isinstance(x, ast.AugAssign)}
+        self._bindings = Counter(
+            x.arg if isinstance(x, ast.arg) else name_of(x)
+            for x in nodes
+            if isinstance(x, ast.arg) or isinstance(getattr(x, "ctx", None), ast.Store)
+        )
+
+    def within(
+        self, node: ast.AST, owners: tuple[str, ...], own: str | None
+    ) -> Iterator[Expression]:
+        """`owners` are the names around it, and `own` is its variable if it has one."""
+        if isinstance(node, ast.expr):
+            name = ".".join(owners) or "string"
+            if found := self._list(name, node) or self._string(name, node):
+                yield replace(found, is_constant=self._bindings[own or ""] == 1)
+            if found and found.is_readable:
+                return
+        for name, child in _children(node):
+            is_variable = isinstance(node, ast.Assign | ast.AnnAssign)
+            yield from self.within(
+                child,
+                (*owners, name) if name and name != "string" else owners,
+                name if is_variable else None,
+            )
+
+    def _string(self, name: str, value: ast.expr) -> Expression | None:
         inner, steps = unwrapped(value)
-        terms = _terms(inner)
-        is_readable = name not in grown and any(map(_is_string, terms))
+        terms, last = _terms(inner), name.rpartition(".")[2]
+        is_readable = last not in self._grown and any(map(_is_string, terms))
         is_readable &= sum(step.fills for step in steps) < 2
         if is_readable and all(_is_string(x) or _is_variable(x) for x in terms):
-            operands = tuple(Operand(*span(x), _is_variable(x)) for x in terms)
+            operands = tuple(Operand(*self._span(x), _is_variable(x)) for x in terms)
             if not any(step.fills for step in steps):
-                steps += _later_steps(value, fillings)
-            found[name, value] = Expression(name, *span(value), operands, steps)
-        elif name.isupper() or any(map(_is_string, (value, *ast.iter_child_nodes(value)))):
-            found[name, value] = Expression(name, *span(value), ())
-    # A template also goes by the name that it is given.
-    readable = {value: each for (_, value), each in found.items() if each.operands}
-    for name, value in named:
-        if (text := template_in(value)) and text in readable and name != "string":
-            found.pop((name, value), None)
-            found[name, value] = replace(readable[text], name=name)
-    return numbered(list(found.values()))
+                steps += _later_steps(value, self._fillings)
+            return Expression(name, *self._span(value), operands, steps)
+        if len(terms) > 1 and not steps and all(map(_is_variable, terms)) and last.isupper():
+            operands = tuple(Operand(*self._span(x), True) for x in terms)
+            return Expression(name, *self._span(value), operands)
+        is_assembled = isinstance(inner, ast.BinOp | ast.IfExp) or any(map(_is_string, terms))
+        is_joined = isinstance(inner, ast.Call) and name_of(inner.func) in ("join", "replace")
+        return Expression(name, *self._span(value), ()) if is_assembled or is_joined else None
+
+    def _list(self, name: str, node: ast.expr) -> Expression | None:
+        """A list of messages, if that is what it is."""
+        items = list(map(_message, node.elts)) if isinstance(node, ast.List | ast.Tuple) else []
+        if not any(item and item[0] for item in items) or None in items:
+            return None
+        messages = []
+        for role, text in filter(None, items):
+            found = self._string(name, text) if text else None
+            if text and not (found and found.operands):
+                found = Expression(name, *self._span(text), (Operand(*self._span(text), True),))
+            messages.append((role, found))
+        return Expression(name, *self._span(node), (), messages=tuple(messages))
 
 
-def _named_values(tree: ast.AST) -> Iterator[tuple[str, ast.expr]]:
-    """A string that has no name of its own takes that of its key, its keyword or its function."""
-    for node in ast.walk(tree):
-        match node:
-            case ast.Assign([target, *_], value) | ast.AnnAssign(target, _, ast.expr() as value):
-                yield name_of(target), value
-            case ast.keyword(str(name), value):
-                yield name, value
-            case ast.Dict(keys, values):
-                yield from zip(map(name_of, keys), values, strict=True)
-            case ast.Call(function, arguments) if name_of(function) not in DEDENTING:
-                yield from ((name_of(function), argument) for argument in arguments)
-            case ast.Tuple(items) | ast.List(items):
-                yield from (("string", item) for item in items)
-            case ast.Return(ast.expr() as value):
-                yield "string", value
+def _children(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
+    """Those that may hold a string, each with the name that it adds, if any."""
+    match node:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            yield from ((node.name, statement) for statement in node.body)
+        case ast.Assign([target, *_], value) | ast.AnnAssign(target, _, ast.expr() as value):
+            yield name_of(target), value
+        case ast.keyword(name, value):
+            yield name or "", value
+        case ast.Call(function, arguments, keywords):
+            yield from ((name_of(function), argument) for argument in arguments)
+            yield from (("", child) for child in (function, *keywords))
+        case ast.Dict(keys, values):
+            yield from zip(map(name_of, keys), values, strict=True)
+        case ast.Expr(ast.Constant()) | ast.BinOp() | ast.IfExp() | ast.Compare() | ast.Subscript():
+            return  # A docstring, or pieces that are no prompt by themselves.
+        case _:
+            yield from (("", child) for child in ast.iter_child_nodes(node))
+
+
+def _message(item: ast.expr) -> tuple[Role | None, ast.expr | None] | None:
+    """The role and text of one message of a list. Both are None where earlier turns go."""
+    match item:
+        case ast.Tuple([ast.Constant("placeholder"), _]) | ast.Starred():
+            return None, None
+        case ast.Tuple([ast.Constant(str(role)), text]) if role in ROLES:
+            return ROLES[role], text
+        case ast.Dict(keys, values):
+            fields = dict(zip(map(name_of, keys), values, strict=True))
+            role_name = name_of(fields.get("role"))
+            if role_name in ROLES and fields.keys() == {"role", "content"}:
+                return ROLES[role_name], fields["content"]
+        case ast.Call(function) if name_of(function) == "MessagesPlaceholder":
+            return None, None
+        case ast.Call(function, [text]) | ast.Call(function, [], [ast.keyword("content", text)]):
+            if known := role_of_class(name_of(function)):
+                return known, text
+    return None
 
 
 def _later_steps(value: ast.expr, fillings: Fillings) -> tuple[Step, ...]:

@@ -43,7 +43,7 @@ def unwrapped(node: ast.expr) -> tuple[ast.expr, tuple[Step, ...]]:
     return innermost, (*steps, step)
 
 
-def template_in(node: ast.AST) -> ast.expr | None:
+def _template_in(node: ast.AST) -> ast.expr | None:
     """The text that a call makes a LangChain template of."""
     if isinstance(node, ast.Call) and name_of(node.func) in _TEMPLATES:
         named = (keyword.value for keyword in node.keywords if keyword.arg == "template")
@@ -101,7 +101,7 @@ class Fillings:
 
 
 def _templates(call: ast.Call) -> list[ast.expr]:
-    if text := template_in(call):
+    if text := _template_in(call):
         return [text]
     lists = (*call.args, *(keyword.value for keyword in call.keywords if keyword.arg == "messages"))
     messages = (x for each in lists if isinstance(each, ast.List | ast.Tuple) for x in each.elts)

@@ -16,7 +16,14 @@ from ablato.prompt.templates.template import Tag
 from ablato.prompt.types import Granularity, Layout, Section, Segment, Settings
 from ablato.rules import Rule
 from ablato.rules.reading.places import Reading, read_rules
-from ablato.text.lines import ends_line, line_ending, skip_back, starts_line, with_unix_endings
+from ablato.text.lines import (
+    LineIndex,
+    ends_line,
+    line_ending,
+    skip_back,
+    starts_line,
+    with_unix_endings,
+)
 
 _MARKUP = re.compile(r"</?[\w-]+>|^\s*(?:```|~~~).*", re.MULTILINE)
 _LABEL = re.compile(r"\W*+(?:[\w'’-]++[ \xa0]*+){1,4}[*_]*:\W*+")
@@ -31,7 +38,7 @@ def find_segments(
     pieces, headings = split(masked)
     sections = _sections(text, headings, elements)
     template = _Template(text, tags)
-    newline = line_ending(text)
+    newline, lines = line_ending(text), LineIndex(text)
 
     placed = list(_with_sections(_removable(text, pieces, template), sections))
     segments = [
@@ -42,6 +49,7 @@ def find_segments(
             conditional=template.enclosing_block(piece.start) is not None,
             section=section,
             layout=_layout(text, piece, newline),
+            line=lines.line(piece.start),
         )
         for piece, section in placed
     ]

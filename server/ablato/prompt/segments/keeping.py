@@ -28,7 +28,8 @@ def holds_kept(text: str, keep: Sequence[str]) -> bool:
 
 def keeping_nothing(prompt: Prompt) -> list[str]:
     """Most likely mistyped, or left from an earlier wording."""
-    titles = "\n".join(section.title for section in prompt.sections)
+    sections = (*prompt.sections, *(x for each in prompt.attachments for x in each.sections))
+    titles = "\n".join(section.title for section in sections)
     return [
         text
         for text in prompt.settings.keep

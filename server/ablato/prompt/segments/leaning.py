@@ -23,4 +23,5 @@ def leans(segment: Segment) -> bool:
 def left_leaning(prompt: Prompt, removed: frozenset[int]) -> list[int]:
     """The segments that stay, and lean on one that goes."""
     followers = sorted({index + 1 for index in removed} - removed - {len(prompt.segments)})
-    return [index for index in followers if leans(prompt.segments[index])]
+    segments = prompt.segments
+    return [x for x in followers if leans(segments[x]) and segments[x].slot == segments[x - 1].slot]

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from ablato.chat import Tool
 from ablato.errors import InputError
-from ablato.prompt.formats.source_code import address_of
 from ablato.prompt.scenarios.logs import Log
 from ablato.prompt.settings.declared import (
     github_scenarios,
@@ -79,6 +78,8 @@ class SettingsReader:
     _documents: list[Document] = field(default_factory=list)
     _log: Log = field(default_factory=Log)
     _columns: Columns = ()
+    describing: list[Document] = field(default_factory=list)
+    """Those that may hold the descriptions of tools, and of the output schema."""
 
     @property
     def problems(self) -> list[Problem]:
@@ -92,10 +93,18 @@ class SettingsReader:
         return list(dict.fromkeys(found))
 
     def read(
-        self, front: Document, beside: Source | None, shared: Source | None, file_name: str
+        self,
+        front: Document,
+        beside: Source | None,
+        shared: Source | None,
+        file_name: str,
+        string: str = "",
     ) -> Settings:
-        """`shared` is the workspace's file, which yields to all that the prompt says itself."""
-        layers = self._own_layers(front, beside, file_name)
+        """`shared` is the workspace's file, which yields to all that the prompt says itself.
+
+        `string` is the key of a string in code, under `prompts`.
+        """
+        layers = self._own_layers(front, beside, string)
         declared: dict[str, Any] = {"model": own_model(front), "max_tokens": own_token_limit(front)}
         declared["scenarios"] = front.at("testData")
         if shared:
@@ -126,6 +135,7 @@ class SettingsReader:
         off = {rule if isinstance(rule, str) else rule.key for rule in ignored}
         own_rules = [rule for rule in declared_rules(front) if not off & {rule.kind, rule.key}]
         tools = distinct(*self._tools(*value_at("tools")), *own_tools(front, file_name))
+        self.describing += [at("tools")[0], front]
         return Settings(
             model=data.get("model", own_model(front)),
             scenarios=scenarios,
@@ -148,7 +158,7 @@ class SettingsReader:
             answer=_answer(*at("answer")),
         )
 
-    def _own_layers(self, front: Document, beside: Source | None, file_name: str) -> list[_Layer]:
+    def _own_layers(self, front: Document, beside: Source | None, name: str) -> list[_Layer]:
         """The first that has a setting decides it."""
         self._documents.append(front)
         inline = front.key_spans.get(("ablato",))
@@ -158,10 +168,9 @@ class SettingsReader:
         if inline or not beside:
             return [self._layer(front, ("ablato",), SETTINGS)]
         whole = self._layer(self._document(beside), (), SETTINGS_FILE)
-        name = address.name if (address := address_of(file_name)) else None
         one = whole.data.get("prompts", {}).get(name) or {}
         given = {key: value for key, value in one.items() if value is not None}
-        return [_Layer(whole.document, ("prompts", name or ""), given), whole]
+        return [_Layer(whole.document, ("prompts", name), given), whole]
 
     def _document(self, source: Source) -> Document:
         self._documents.append(read_yaml(crossed_out(source.text), file=source))
@@ -226,6 +235,7 @@ class SettingsReader:
             return ()
         file, tools = tools_in_file(source)
         self._documents.append(file)
+        self.describing.append(file)
         return tools
 
     def _scenarios(self, document: Document, entries: Any, path: Path) -> tuple[Scenario, ...]:

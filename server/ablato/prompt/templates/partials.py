@@ -27,6 +27,7 @@ class Partials:
     dialect: Dialect
     read: ReadPartial | None
     texts: dict[str, str] = field(default_factory=dict)
+    files: dict[str, Source] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     _known: dict[str, _Expansion] = field(default_factory=dict)
@@ -64,6 +65,7 @@ class Partials:
         if name not in self._known:
             self._known[name] = _Expansion()
             if source := self._source(name, tag, file):
+                self.files[name] = source
                 self.texts[name] = with_unix_endings(source.text)
                 scan = self.dialect.scan(source.text, 0)
                 for problem in scan.problems:

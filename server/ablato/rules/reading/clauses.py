@@ -15,6 +15,7 @@ from ablato.rules.reading.wordings import WORDINGS, Demand
 from ablato.rules.rule import Rule
 
 LONGEST_SENTENCE = 700
+_MOST_STEPS = 1
 
 # Each stands in the text for what was read there. Masking has hidden any that the user typed.
 _REPLY, _WORK, _FIRST_DEMAND = "\ue000", "\ue001", 0xE100
@@ -197,7 +198,9 @@ class _Sentence:
             has_verb = has_verb or clause.is_ban or bool(_VERB().search(clause.text))
             resumes = subject and (clause.is_ban or _PREDICATE().match(clause.text))
             topic = _topic(clause, subject if resumes else topic)
-            if topic and has_verb:
+            # In a long chain of things to do, each is only one step.
+            steps = sum(not (x.is_ban or _is_plain(x.text, x)) for x in self.clauses[:index])
+            if topic and has_verb and (steps <= _MOST_STEPS or resumes or clause.is_ban):
                 yield from self._claims_of(index, topic)
             if not _is_plain(clause.text, clause):
                 topic = _topic_after(clause, topic)

@@ -41,7 +41,7 @@ _OBLIGATION = (
     r"|(?:can|could|would) you|i (?:want|need|would like) you to"
     r"|it is (?:\w+ )?(?:essential|important|crucial|vital) (?:that you|to)"
     r"|doi\w+|devez|faut|toujours|veuillez|veillez? [àa]|merci de"
-    r"|(?:assure-toi|assurez-vous|n'oubliez? pas) d[e']|try to)"
+    r"|(?:assure-toi|assurez-vous|n'oubliez? pas) d[e'])"
 )
 _REWORDINGS = tuple(
     (lazy(pattern), replacement)

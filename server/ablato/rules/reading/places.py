@@ -30,6 +30,9 @@ _OF_ANY_PART = ("no_", "not_", "language", "register", "lowercase", "uppercase",
 _ALSO_OF_CODE = ("not_contains", "no_lists", "lowercase", "uppercase", "max_lines", "max_chars")
 _CODE_WORDS_IN_A_STYLE_GUIDE = 6
 _SENTENCES_IN_VIEW = 3
+_LONGEST_SINGLE_REQUEST = 8
+"""In sentences."""
+_IT = lazy(r"\bit\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,19 +151,28 @@ class _Prompt:
             return True
         if claim.rule.condition or _OPENS_A_CASE().search(earlier):
             return False
+        return self._is_the_whole_reply(claim, sentence, before)
+
+    def _is_the_whole_reply(self, claim: Claim, sentence: str, before: list[str]) -> bool:
+        """For a claim on the size or the form of something that is not called the reply."""
+        is_stressed = bool(_ALWAYS().search(sentence))
+        # A long prompt has many things that "it", or a task, may be one of.
+        is_vague = claim.topic is Topic.TASK or _IT().search(sentence)
+        if is_vague and len(self._statements) > _LONGEST_SINGLE_REQUEST:
+            return False
         if claim.rule.kind == "starts_with" and claim.topic is Topic.UNSAID and not is_stressed:
             return False  # 'Start with "Hello"' is mostly about the first reply alone.
         if claim.topic is Topic.TASK or claim.rule.kind in ("starts_with", "ends_with"):
             return self._tasks <= 1 or (is_stressed and claim.topic is Topic.UNSAID)
-        return self._leaves_the_reply_in_view(before[-1]) if before else True
+        return not before or self._leaves_the_reply_in_view(before[-1], bool(is_vague))
 
-    def _leaves_the_reply_in_view(self, sentence: str) -> bool:
+    def _leaves_the_reply_in_view(self, sentence: str, is_vague: bool) -> bool:
         """Whether a limit that follows it, such as "Keep it under 30 words", is on the reply."""
         if _NAMES_A_PART().search(sentence):
             return False
         if _ASKS().match(sentence):
             return self._tasks <= 1
-        return bool(_SETS_THE_SCENE().search(sentence))
+        return not is_vague or bool(_SETS_THE_SCENE().search(sentence))
 
     @cached_property
     def _tasks(self) -> int:

@@ -76,6 +76,7 @@ def _count(match: re.Match[str], _: Masked) -> Demand | None:
         return None  # In "8 word bullets" it is the size of each.
     # "In 3 paragraphs" and "in one sentence" give a layout; "in 30 words" gives an allowance.
     is_layout = count > 1 and (match["paragraphs"] or match["bullets"])
+    is_layout = is_layout and not match.string.endswith(" to ", 0, match.start())
     is_one = count == 1 and not re.search(r"short|brief|concise|courte?|brève", match[0], re.I)
     return Demand(_limits(match, False, bool(is_layout or is_one)), _limits(match, True, False))
 
@@ -295,7 +296,7 @@ WORDINGS: tuple[tuple[str, Read], ...] = (
         _cap,
     ),
     (
-        r"(?:(?:valid|raw|pure|strict|well-formed|objet|tableau|format),? ){0,3}json"
+        r"(?:(?:valid|raw|pure|strict|well-formed|objet|tableau|format),? ){0,3}(?<!\.)json"
         r"(?:[ -](?:object|array|format(?:ted)?|block|string|list|document|valide|strict)){0,2}",
         _always(Demand((("json", True),))),
     ),
@@ -318,7 +319,7 @@ WORDINGS: tuple[tuple[str, Read], ...] = (
         rf"(?:(?<=\b[ie]n )|(?<=speak )|(?<=use )|(?<=using )|(?<=only )|(?<=language: )|(?<=: )"
         rf"|(?<=\bto )|(?<=into )|^)"
         rf"(?:the )?(?:{_VARIETY},? ){{0,2}}(?P<name>{_LANGUAGE})e?(?: {_VARIETY}){{0,3}}"
-        rf"(?P<rival>{_JOINT}(?:[ie]n )?(?:{_LANGUAGE}))?",
+        rf"(?P<rival>{_JOINT}(?:[ie]n )?(?:{_VARIETY} )?(?:{_LANGUAGE}))?",
         _language,
     ),
     (

@@ -3,13 +3,16 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NoReturn
 
 from ablato.chat import Role
 from ablato.prompt.body import Body, BodyPart
+from ablato.prompt.hashing import IMPORT_MARK
 from ablato.prompt.templates.dialects import DIALECTS
+from ablato.prompt.types import Slot
 from ablato.results import (
     Accuracy,
     AxisEffect,
@@ -23,6 +26,7 @@ from ablato.workspace.record.schema import AXES, SCHEMA, VERSION
 
 _Json = dict[str, Any]
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})", re.MULTILINE)
+_IMPORT = re.compile(IMPORT_MARK.format("(.+?)"))
 _NOTE = "From the saved record, which holds no replies."
 
 
@@ -37,12 +41,15 @@ class NewerRecordError(Exception):
 @lru_cache(maxsize=16)  # The editor asks after every keystroke.
 def recorded_run(text: str) -> RunResult:
     """Its text is the segments alone, each on its line, and its `setup` is the record's digest."""
-    record = _validated(text)
+    record = _with_imports_apart(_validated(text))
     pieces, segments, offset, line = [], [], 0, 1
+    slot: Slot = ()
     for each in record["segments"]:
-        gap = "\n" * (int(each["line"]) - line) or " " * bool(offset)
+        slot = tuple(each.get("slot", ())) if "opens" in each else slot
+        gap = "\n" * (1 if slot else int(each["line"]) - line) or " " * bool(offset)
         pieces.append(gap + each["text"])
-        segments.append(_segment(each, offset + len(gap), record["scenarios"]))
+        result = _segment(each, offset + len(gap), record["scenarios"])
+        segments.append(replace(result, line=int(each["line"]), file=each.get("file"), slot=slot))
         offset += len(pieces[-1])
         line += pieces[-1].count("\n")
     return RunResult(
@@ -66,23 +73,40 @@ def recorded_run(text: str) -> RunResult:
     )
 
 
+def _with_imports_apart(record: _Json) -> _Json:
+    """A released record has its imports joined to the prompt's text, each under a mark."""
+    segments, file, lines_above = list[_Json](), None, 0
+    for each in record["segments"]:
+        *above, before = _IMPORT.split(each.get("before", ""))
+        if above:
+            file, lines_above = above[-1], each["line"] - before.count("\n") - 1
+            segments[-1:] = [x | {"after": above[0]} for x in segments[-1:]]
+            each = each | {
+                "opens": record["segments"][0].get("opens", "system"),
+                "slot": ["import", file],
+            }
+        moved = {"file": file, "line": each["line"] - lines_above, "before": before}
+        segments.append(each | moved if file else each)
+    return record | {"segments": segments}
+
+
 def _body(record: _Json) -> Body | None:
     if record.get("dialect") not in DIALECTS:
         return None
-    parts: list[tuple[Role, list[str]]] = []
+    parts: list[tuple[Role, Slot, list[str]]] = []
     for each in record["segments"]:
         if "opens" in each:
-            parts.append((each["opens"], []))
+            parts.append((each["opens"], tuple(each.get("slot", ())), []))
         text = each.get("unquoted", each["text"])
-        parts[-1][1].extend((each.get("before", ""), text, each.get("after", "")))
+        parts[-1][2].extend((each.get("before", ""), text, each.get("after", "")))
     partials = tuple(sorted(record.get("partials", {}).items()))
     return Body(record["dialect"], tuple(_part(*part) for part in parts), partials)
 
 
-def _part(role: Role, texts: list[str]) -> BodyPart:
+def _part(role: Role, slot: Slot, texts: list[str]) -> BodyPart:
     """`texts` has each segment between what stands before and after it."""
     ends = list(accumulate(map(len, texts)))
-    return BodyPart(role, "".join(texts), tuple(zip(ends[::3], ends[1::3], strict=True)))
+    return BodyPart(role, "".join(texts), tuple(zip(ends[::3], ends[1::3], strict=True)), slot)
 
 
 def _validated(text: str) -> Any:

@@ -72,6 +72,8 @@ _SEGMENT = _object(
     before=_TEXT,
     unquoted=_TEXT,
     after=_TEXT,
+    file=_TEXT,
+    slot=_list({"type": "string"}, minItems=1),
 )
 SCHEMA = _object(
     {

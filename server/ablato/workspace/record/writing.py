@@ -11,7 +11,7 @@ from ablato.prompt import Prompt
 from ablato.prompt.body import Body, body_of
 from ablato.prompt.hashing import digest
 from ablato.results import Accuracy, RuleEffect, RunResult, SegmentResult
-from ablato.text.lines import BOM, LineIndex, with_unix_endings
+from ablato.text.lines import BOM, with_unix_endings
 from ablato.text.secrets import masked
 from ablato.workspace.record.schema import VERSION
 
@@ -24,7 +24,6 @@ def as_recorded(text: str) -> str:
 
 def record_text(run: RunResult, prompt: Prompt, date: str) -> str:
     """One field to a line, so that a diff shows which figure of which segment moved."""
-    lines = LineIndex(run.prompt_text)
     body = body_of(prompt)
     head = {
         "version": VERSION,
@@ -43,7 +42,7 @@ def record_text(run: RunResult, prompt: Prompt, date: str) -> str:
         "partials": dict(body.partials),
     }
     segments = ",\n".join(
-        f"    {{\n{_fields(_segment(result, lines.line(result.start), run) | around, 6)}\n    }}"
+        f"    {{\n{_fields(_segment(result, run) | around, 6)}\n    }}"
         for result, around in zip(run.segments, _surroundings(body, prompt), strict=True)
     )
     return f'{{\n{_fields(head, 2)},\n  "segments": [\n{segments}\n  ]\n}}\n'
@@ -58,6 +57,7 @@ def _surroundings(body: Body, prompt: Prompt) -> Iterator[_Json]:
             text = part.text[slice(*span)]
             yield {
                 "opens": part.role if span == part.segments[0] else None,
+                "slot": list(part.slot) if span == part.segments[0] else None,
                 "before": part.text[position : span[0]].removeprefix(BOM) or None,
                 "unquoted": text if text != next(segments).text else None,
                 "after": (span == part.segments[-1] and part.text[span[1] :]) or None,
@@ -65,12 +65,13 @@ def _surroundings(body: Body, prompt: Prompt) -> Iterator[_Json]:
             position = span[1]
 
 
-def _segment(segment: SegmentResult, line: int, run: RunResult) -> _Json:
+def _segment(segment: SegmentResult, run: RunResult) -> _Json:
     effects = {effect.name: effect for effect in segment.scenarios}
     by_position = [effects.get(name) for name in run.scenarios] if effects else []
     return {
         "text": segment.text,
-        "line": line,
+        "line": segment.line,
+        "file": segment.file,
         "verdict": segment.verdict,
         "reason": segment.reason,
         "partners": list(segment.partners),
