@@ -22,6 +22,10 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.footprint
 	$(BIN)/python -m benchmarks.real_model
 
+.PHONY: generated
+generated: .venv/.dev
+	$(BIN)/python -m tools.generate
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

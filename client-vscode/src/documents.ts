@@ -4,29 +4,15 @@ import { existsSync, readFileSync } from "node:fs";
 import * as path from "node:path";
 import { languages, type TextDocument, workspace } from "vscode";
 import { workspaceFolders } from "./host";
+import lists from "./lists.json";
 import { listedFiles, mayHoldPrompt } from "./recognising";
 
 export const SETTINGS_SUFFIX = ".ablato.yaml";
 export const WORKSPACE_FILE = "ablato.yaml";
 
 const LANGUAGES = ["ablato-prompt", "dotprompt", "prompt", "instructions", "chatagent", "skill"];
-const PATTERNS = [
-  "*.prompt",
-  "*.prompty",
-  "*.prompt.md",
-  "*.prompt.yml",
-  "*.prompt.yaml",
-  "*.instructions.md",
-  "*.agent.md",
-  "AGENTS.md",
-  "CLAUDE.md",
-  "SKILL.md",
-  "copilot-instructions.md",
-  ".claude/rules/**/*.md",
-  `*${SETTINGS_SUFFIX}`,
-  WORKSPACE_FILE,
-];
-const SOURCE_CODE = "**/*.{py,ts,tsx,mts,cts,js,jsx,mjs,cjs}";
+const PATTERNS = [...lists.patterns, `*${SETTINGS_SUFFIX}`, WORKSPACE_FILE];
+const SOURCE_CODE = `**/*.{${lists.sourceSuffixes.join(",")}}`;
 
 export type Filter = { scheme: string; language: string } | { scheme: string; pattern: string };
 
@@ -45,6 +31,11 @@ export function isServed(document: TextDocument): boolean {
   if (languages.match({ scheme: "file", pattern: SOURCE_CODE }, document) > 0) {
     return existsSync(document.fileName + SETTINGS_SUFFIX) || mayHoldPrompt(document.getText());
   }
+  return isSynced(document);
+}
+
+/** Whether the server is sent its text. */
+export function isSynced(document: TextDocument): boolean {
   return languages.match(servedDocuments(), document) > 0;
 }
 

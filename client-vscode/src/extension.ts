@@ -18,7 +18,7 @@ import { Launcher } from "./server/launch";
 import { createMiddleware } from "./server/middleware";
 import { showGutter } from "./view/gutter";
 import { Marks } from "./view/marks";
-import { offerFixesInScenarios } from "./view/otherFixes";
+import { serveOtherFiles } from "./view/otherFiles";
 import { Pages } from "./view/pages";
 import { Reports } from "./view/report";
 import { Reviews } from "./view/review";
@@ -83,7 +83,7 @@ export function activate(context: ExtensionContext): void {
     pages,
     reports,
     showGutter(marks),
-    offerFixesInScenarios(connection),
+    serveOtherFiles(connection, marks),
     showStatus(connection, runs, marks),
     ...Object.entries(palette).map(([id, action]) => commands.registerCommand(id, guard(action))),
     connection.onDidChange(() => {

@@ -9,6 +9,7 @@ from operator import eq
 
 from ablato.prompt import Prompt, Segment
 from ablato.prompt.hashing import IN_THE_SETUP, has_setup, imports_of
+from ablato.prompt.passages import own_passages
 from ablato.prompt.segments.lead_ins import sparing_lead_ins
 from ablato.prompt.settings.in_prompt import apart_from_settings
 from ablato.results import RunResult, SegmentResult
@@ -75,6 +76,10 @@ def is_stale(run: RunResult, prompt: Prompt, model: str | None = None) -> bool:
     if list(map(_canonical, run.imports)) != list(map(_canonical, imports_of(prompt))):
         return True
     then, now = _canonical(run.prompt_text), _canonical(prompt.safe_text)
+    if prompt.dialect == "source":  # The string may have had another name then.
+        typed = (prompt.safe_text[x.scalar.start : x.scalar.end] for x in own_passages(prompt))
+        if all(_canonical(string) in then for string in typed):
+            return False
     # `setup` stands for the settings, so that one such as `keep` can change.
     return then != now and apart_from_settings(then, prompt) != apart_from_settings(now, prompt)
 

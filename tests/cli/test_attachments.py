@@ -70,10 +70,17 @@ def test_a_tools_sentences_are_measured_pruned_and_guarded(shop):
     shorter = TOOLS.replace("Do your best. ", "").replace("Take a deep breath.", "")
     assert tools.read_text() == shorter
     assert problems(shop) == []
-    carried = ablato_json("run", path, "--yes")["segments"]
-    assert [x["carried"] for x in carried] == [True, True]
     tools.write_text(shorter.replace("Refunds take 45 days.", "Gives money back."))
     assert ("tools.json", 4, "needed-segment") in problems(shop)
+
+
+def test_verdicts_carry_over_an_edit_of_a_description(shop):
+    (shop / "tools.json").write_text(TOOLS)
+    path = write_prompt(shop, ["Never use emoji."], tools="tools.json")
+    ablato("run", path, "--yes")
+    (shop / "tools.json").write_text(TOOLS.replace("Do your best.", "Think it over."))
+    carried = [x["carried"] for x in ablato_json("run", path, "--yes")["segments"]]
+    assert carried[:3] == [True, False, True]
 
 
 @pytest.mark.parametrize(

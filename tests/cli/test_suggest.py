@@ -40,7 +40,12 @@ def test_drafts_are_shown_and_saved_only_on_a_yes_for_them(path, answer, expecte
 def test_write_saves_what_was_reviewed_at_no_further_cost(path, provider):
     shown = ablato_json("suggest", path, "--yes", stdin="y\n")
     assert (shown["written"], saved(path)) == (None, [])
-    assert shown["drafts"][0]["segment"] == {"text": "Never give advice.", "line": 5}
+    assert shown["drafts"][0]["segment"] == {
+        "text": "Never give advice.",
+        "line": 5,
+        "file": None,
+        "part": "message",
+    }
     written = ablato_json("suggest", path, "--write")
     assert (written["drafts"], written["written"]) == (shown["drafts"], str(path))
     assert ([each.user for each in saved(path)], len(provider.requests)) == (WANTED, 1)

@@ -1,16 +1,10 @@
 /** API keys. They live in SecretStorage and reach the server only through its environment. */
 
 import { type SecretStorage, window } from "vscode";
+import lists from "../lists.json";
 import { tell } from "../notify";
 
-const SERVICES = new Map([
-  ["ANTHROPIC_API_KEY", "Anthropic"],
-  ["OPENAI_API_KEY", "OpenAI"],
-  ["GEMINI_API_KEY", "Google AI"],
-  ["OPENROUTER_API_KEY", "OpenRouter"],
-  ["AZURE_OPENAI_API_KEY", "Azure OpenAI"],
-  ["VOYAGE_API_KEY", "Voyage"],
-]);
+const SERVICES = new Map(Object.entries(lists.keys));
 
 export async function storedKeys(secrets: SecretStorage): Promise<Record<string, string>> {
   const keys: Record<string, string> = {};

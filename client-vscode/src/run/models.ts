@@ -1,18 +1,12 @@
 import { ConfigurationTarget, window, workspace } from "vscode";
 import { textSetting } from "../host";
-
-const SUGGESTIONS = [
-  ["local/HuggingFaceTB/SmolLM2-135M-Instruct", "No key: a small model on this machine"],
-  ["anthropic/claude-haiku-5-5", "Needs an Anthropic key"],
-  ["openai/gpt-5.5", "Needs an OpenAI key"],
-  ["googleai/gemini-flash-latest", "Needs a Google AI key"],
-] as const;
+import lists from "../lists.json";
 
 /** Sets `ablato.model`. False if the user backs out. */
 export async function chooseModel(): Promise<boolean> {
   const current = textSetting("model");
   const items = [
-    ...SUGGESTIONS.map(([model, description]) => ({ label: model, description, model })),
+    ...lists.suggestions.map(({ model, description }) => ({ label: model, description, model })),
     { label: "Another model…", description: "Any name, Ollama and OpenRouter too", model: null },
     ...(current ? [{ label: "Each prompt's own model", model: "" }] : []),
   ];
@@ -30,8 +24,7 @@ export async function chooseModel(): Promise<boolean> {
 function enterModel(value: string): Thenable<string | undefined> {
   return window.showInputBox({
     title: "The model to measure",
-    prompt:
-      "Providers: anthropic, openai, googleai, openrouter, azure, bedrock, vertex, ollama, local.",
+    prompt: `Providers: ${lists.providers.join(", ")}.`,
     placeHolder: "PROVIDER/NAME",
     value,
     ignoreFocusOut: true,

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from ablato.audit.assessment import Audit, assess
-from ablato.audit.parts import Place
+from ablato.audit.parts import FilePlace
 from ablato.audit.repository import read_repository
 from ablato.errors import AblatoError, InputError
 from ablato.prompt import Prompt
@@ -37,7 +37,9 @@ def _instructions(files: RepositoryFiles) -> dict[str, Prompt]:
         return Path(path).relative_to(files.root).as_posix()
 
     def closed_folder(error: OSError) -> None:
-        files.report(Place(name_of(error.filename), 1), f"{error.strerror}. Check access to it.")
+        files.report(
+            FilePlace(name_of(error.filename), 1), f"{error.strerror}. Check access to it."
+        )
 
     paths = sorted(files_under(files.root, closed_folder), key=Path.is_symlink)
     names = [x for x in map(name_of, paths) if format_of(x).is_for_agent or _RULE_FILE.search(x)]
@@ -56,7 +58,7 @@ def _ignored(files: RepositoryFiles, name: str, prompt: Prompt) -> set[int]:
     try:
         verdicts = track(known_runs(files.root / name, prompt), prompt)
     except AblatoError as error:
-        files.report(Place(name, 1), f"Its verdicts were not read. {error}")
+        files.report(FilePlace(name, 1), f"Its verdicts were not read. {error}")
         return set()
     return {
         position for position, verdict in verdicts.items() if verdict.result.verdict == "ignored"

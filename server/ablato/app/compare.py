@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ablato.app.job import Job, Ledger, Step, replayed
+from ablato.app.job import Job, Ledger, StepResult, replayed
 from ablato.app.planning.costs import combined, plan_extra_calls
 from ablato.app.planning.counts import calls_to_compare
 from ablato.app.planning.options import RunOptions
@@ -82,7 +82,7 @@ async def _compared(
 ) -> tuple[Difference | None, Usage]:
     """With two plans, the old version's model is kept open while the new one's step runs."""
 
-    async def on_new(old: Asker | None, _space: object = None) -> Step[Difference | None]:
+    async def on_new(old: Asker | None, _space: object = None) -> StepResult[Difference | None]:
         return await ledger.step(plans[-1], "compare", partial(find, old))
 
     outer = await ledger.step(plans[0], "compare", on_new) if len(plans) > 1 else None

@@ -80,7 +80,7 @@ class Job(Generic[T]):
 
 
 @dataclass(frozen=True)
-class Step(Generic[T]):
+class StepResult(Generic[T]):
     value: T
     embeddings: str
     usage: Usage
@@ -123,7 +123,7 @@ class Ledger:
                 raise
             self._log(plan, caller, kind, "incomplete" if caller.usage.incomplete else "complete")
 
-    async def step(self, plan: Plan, kind: Kind, work: Work[T]) -> Step[T]:
+    async def step(self, plan: Plan, kind: Kind, work: Work[T]) -> StepResult[T]:
         async with self.calling(plan, kind) as caller:
             embed = _aiming(plan.prompt, self.store, caller.budget, partial(self._report, plan))
             asker = Asker(plan.prompt, plan.max_tokens, caller.ask, embed)
@@ -143,7 +143,7 @@ class Ledger:
         usage = (
             Usage(notes=notes) + caller.usage + Usage(incomplete=mixed if epoch.is_mixed else None)
         )
-        return Step(value, embeddings, usage, epoch)
+        return StepResult(value, embeddings, usage, epoch)
 
     def _report(self, plan: Plan, event: Event) -> None:
         self._on_progress(_progress(event, plan.total_calls))

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ablato.app.job import Job, Ledger, Step
+from ablato.app.job import Job, Ledger, StepResult
 from ablato.app.planning.costs import usual_cost
 from ablato.app.planning.options import RunOptions
 from ablato.app.planning.plan import Plan
@@ -23,6 +23,7 @@ from ablato.subjects.epochs import Epoch
 from ablato.subjects.pool import is_pool
 from ablato.workspace.addresses import file_key
 from ablato.workspace.last_run import ANOTHER_ENDPOINT
+from ablato.workspace.records import record_path, save_record
 
 if TYPE_CHECKING:
     from ablato.measure.features.distance import MakeSpace
@@ -31,6 +32,15 @@ if TYPE_CHECKING:
 def run_job(path: Path, prompt: Prompt, options: RunOptions) -> Job[RunResult]:
     plan = plan_run(path, prompt, options)
     return Job(plan.summary, plan.model, plan.estimate, partial(measure_and_keep, plan))
+
+
+def save(path: Path, prompt: Prompt, result: RunResult) -> str:
+    """Writes the record of a complete run, and says what came of it."""
+    if result.incomplete:
+        return "An incomplete run is not saved."
+    if save_record(path, prompt, result):
+        return f"Saved {record_path(path).name}. Commit it with the prompt."
+    return f"{record_path(path).name} is up to date."
 
 
 async def measure_and_keep(plan: Plan, ledger: Ledger) -> RunResult:
@@ -65,7 +75,7 @@ def _repeated(run: RunResult, plan: Plan) -> RunResult:
     )
 
 
-def _result(plan: Plan, step: Step[Measurement]) -> RunResult:
+def _result(plan: Plan, step: StepResult[Measurement]) -> RunResult:
     prompt, options, earlier = plan.prompt, plan.options, plan.start.run
     usage = step.usage + Usage(notes=step.value.notes)
     if plan.start.obstacle == ANOTHER_ENDPOINT:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ablato.audit.directives import Directive, directives
-from ablato.audit.parts import Flaw, Place
+from ablato.audit.parts import FilePlace, Flaw
 from ablato.audit.principle import Principle
 from ablato.audit.principles import PRINCIPLES
 from ablato.audit.repository import Repository
@@ -17,9 +17,9 @@ _MOST_RECOMMENDATIONS = 2
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Support:
     kind: Literal["mechanism", "undone", "prose"]
-    place: Place
+    place: FilePlace
     text: str
     shows: str | None = None
     """What a mechanism does, or would."""
@@ -30,8 +30,8 @@ class Evidence:
 class Assessment:
     principle: Principle
     state: State
-    evidence: tuple[Evidence, ...]
-    ignored: tuple[Evidence, ...]
+    evidence: tuple[Support, ...]
+    ignored: tuple[Support, ...]
     """Prose that a run found the model to ignore. It does not count."""
     gap: str
     recommendations: tuple[str, ...]
@@ -41,14 +41,14 @@ class Assessment:
 class Audit:
     instructions: tuple[str, ...]
     assessments: tuple[Assessment, ...]
-    problems: tuple[tuple[Place, str], ...]
+    problems: tuple[tuple[FilePlace, str], ...]
     """What could not be read."""
 
 
 @dataclass(frozen=True)
 class _Sentence:
     directive: Directive
-    evidence: Evidence
+    evidence: Support
     is_ignored: bool
 
 
@@ -65,7 +65,7 @@ def _sentences(
         lines = LineIndex(prompt.text)
         for directive in directives(prompt):
             text = " ".join(prompt.text[directive.start : directive.end].split())
-            evidence = Evidence("prose", Place(name, lines.line(directive.start)), text)
+            evidence = Support("prose", FilePlace(name, lines.line(directive.start)), text)
             yield _Sentence(directive, evidence, directive.position in ignored[name])
 
 
@@ -75,7 +75,7 @@ def _assess(principle: Principle, repository: Repository, sentences: list[_Sente
     prose = [sentence.evidence for sentence in said if not sentence.is_ignored]
     ignored = [sentence.evidence for sentence in said if sentence.is_ignored]
     found = dict.fromkeys(
-        Evidence(
+        Support(
             "undone" if part.flaw else "mechanism", part.place, part.text, signal.shows, part.flaw
         )
         for signal in principle.signals

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ablato.audit.configs import json_config
 from ablato.audit.hooks import Hook, read_hooks
-from ablato.audit.parts import Config, Files, Flaw, Part
+from ablato.audit.parts import Config, ConfigPart, Flaw, RepositoryReader
 from ablato.audit.permissions import Permission, read_permission
 
 SETTINGS = ".claude/settings.json"
@@ -15,7 +15,7 @@ _PERSONAL_SETTINGS = ".claude/settings.local.json"
 
 
 class ClaudeSettings:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: RepositoryReader) -> None:
         self._shared = json_config(files, SETTINGS)
         self._personal = json_config(files, _PERSONAL_SETTINGS)
         self._hooks = list(read_hooks(self._shared, files))
@@ -23,7 +23,7 @@ class ClaudeSettings:
     def value(self, *path: str) -> object:
         return self._shared.get(*path)
 
-    def setting(self, *path: str) -> Part:
+    def setting(self, *path: str) -> ConfigPart:
         value, flaw = self.value(*path), None
         if self._personal.get(*path) not in (None, value):
             place = self._personal.place(*path)
@@ -31,7 +31,7 @@ class ClaudeSettings:
                 place, "a personal setting overrides it", f"Remove `{path[-1]}` at {place}."
             )
         text = f"{'.'.join(path)}: {json.dumps(value, ensure_ascii=False)}"
-        return Part(self._shared.place(*path), text, flaw)
+        return ConfigPart(self._shared.place(*path), text, flaw)
 
     def rules(self, *lists: str) -> list[Permission]:
         """Those of `deny` or `ask`."""

@@ -2,11 +2,11 @@
 
 import json
 
-from ablato.audit.parts import Config, Files, Place
+from ablato.audit.parts import Config, FilePlace, RepositoryReader
 from ablato.text.yaml_document import Document, read_yaml
 
 
-def yaml_config(files: Files, name: str) -> Config:
+def yaml_config(files: RepositoryReader, name: str) -> Config:
     text = files.text(name) or ""
     config = Config(name, text, read_yaml(text))
     for problem in config.document.problems:
@@ -15,13 +15,13 @@ def yaml_config(files: Files, name: str) -> Config:
     return config
 
 
-def json_config(files: Files, name: str) -> Config:
+def json_config(files: RepositoryReader, name: str) -> Config:
     text = files.text(name) or ""
     try:
         data = json.loads((text.strip() and text) or "{}")
     except (ValueError, RecursionError) as error:
         reason = getattr(error, "msg", "It is too deep or too large")
-        place = Place(name, getattr(error, "lineno", 1))
+        place = FilePlace(name, getattr(error, "lineno", 1))
         files.report(place, f"Invalid JSON: {reason}. Mend it, with no comment or trailing comma.")
         return Config(name, "", Document())
     document = read_yaml(text.replace("\t", " "))  # For its spans alone.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ablato.audit.parts import Config, Files, Flaw, Part
+from ablato.audit.parts import Config, ConfigPart, Flaw, RepositoryReader
 from ablato.audit.permissions import Permission, read_permission
 from ablato.rules import bounded
 from ablato.text.yaml_document import Path
@@ -20,7 +20,7 @@ _BLOCKS = r"""(?:exit|return)\W{1,2}2\b|exitCode\W{1,3}2\b|["'](?:deny|block|ask
 
 
 @dataclass(frozen=True, kw_only=True)
-class Hook(Part):
+class Hook(ConfigPart):
     event: str
     is_remote: bool
     """It posts each event to a server."""
@@ -56,7 +56,7 @@ class Hook(Part):
         return self.event == "PreToolUse" and not self.is_in_background and self.holds(_BLOCKS)
 
 
-def read_hooks(settings: Config, files: Files) -> Iterator[Hook]:
+def read_hooks(settings: Config, files: RepositoryReader) -> Iterator[Hook]:
     for event in settings.children("hooks"):
         for group in settings.children(*event):
             for handler in settings.children(*group, "hooks"):
@@ -64,7 +64,7 @@ def read_hooks(settings: Config, files: Files) -> Iterator[Hook]:
                     yield _unless_idle(_hook(settings, handler, files))
 
 
-def _hook(settings: Config, path: Path, files: Files) -> Hook:
+def _hook(settings: Config, path: Path, files: RepositoryReader) -> Hook:
     is_remote = settings.get(*path, "type") == "http"
     key = "url" if is_remote else "command"
     command = " ".join([*settings.strings(*path, key), *settings.strings(*path, "args")])

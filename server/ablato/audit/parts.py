@@ -17,7 +17,7 @@ _NO_WORK = re.compile(
 )
 
 
-class Files(Protocol):
+class RepositoryReader(Protocol):
     """By their path from the repository's root, with forward slashes."""
 
     def text(self, name: str) -> str | None:
@@ -25,12 +25,12 @@ class Files(Protocol):
 
     def names_in(self, folder: str) -> list[str]: ...
 
-    def report(self, place: "Place", problem: str) -> None:
+    def report(self, place: "FilePlace", problem: str) -> None:
         """Takes note of something that could not be read, and so counts for nothing."""
 
 
 @dataclass(frozen=True, order=True)
-class Place:
+class FilePlace:
     file: str
     line: int
 
@@ -40,14 +40,14 @@ class Place:
 
 @dataclass(frozen=True)
 class Flaw:
-    place: Place
+    place: FilePlace
     why: str
     cure: str
 
 
 @dataclass(frozen=True)
-class Part:
-    place: Place
+class ConfigPart:
+    place: FilePlace
     text: str
     flaw: Flaw | None = None
     script: str = field(default="", repr=False)
@@ -77,12 +77,12 @@ class Config:
     text: str
     document: Document
 
-    def place(self, *path: str | int) -> Place:
+    def place(self, *path: str | int) -> FilePlace:
         span = self.document.key_spans.get(path) or self.document.span(path)
         return self.place_at(span[0])
 
-    def place_at(self, offset: int) -> Place:
-        return Place(self.name, self._lines.line(offset))
+    def place_at(self, offset: int) -> FilePlace:
+        return FilePlace(self.name, self._lines.line(offset))
 
     def get(self, *path: str | int) -> object:
         value = self.document.data

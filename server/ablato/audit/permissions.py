@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from ablato.audit.parts import Flaw, Part, Place
+from ablato.audit.parts import ConfigPart, FilePlace, Flaw
 
 _RULE = re.compile(r"([\w*-]+)(?:\((.*)\))?", re.DOTALL)
 _NAMED_BY_PATH = {"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}
@@ -16,7 +16,7 @@ _MOST_WILDCARDS = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Permission(Part):
+class Permission(ConfigPart):
     tool: str
     specifier: str | None
     """None for every use of the tool."""
@@ -40,7 +40,7 @@ class Permission(Part):
         return any(matches_path([pattern], path) for path in paths)
 
 
-def read_permission(place: Place, text: str) -> Permission:
+def read_permission(place: FilePlace, text: str) -> Permission:
     rule = _RULE.fullmatch(text.strip())
     if rule is None or not re.match(r"[A-Z*]|mcp__", rule[1]):
         flaw = Flaw(place, "it is not a valid rule", f"Write `Tool(pattern)` at {place}.")

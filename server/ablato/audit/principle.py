@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from ablato.audit.parts import Flaw, Part
+from ablato.audit.parts import ConfigPart, Flaw
 from ablato.audit.permissions import matches_path
 from ablato.audit.repository import Repository
 
@@ -23,7 +23,7 @@ CHECKERS = (
 class Signal:
     shows: str
     """What such a mechanism does: `scans for secrets`."""
-    find: Callable[[Repository], Iterable[Part]]
+    find: Callable[[Repository], Iterable[ConfigPart]]
     advice: str | None = None
     """How to add one."""
 
@@ -41,15 +41,15 @@ class Principle:
     """The gap that is left where there is one."""
 
 
-def running(parts: Iterable[Part], pattern: str) -> Iterator[Part]:
+def running(parts: Iterable[ConfigPart], pattern: str) -> Iterator[ConfigPart]:
     return (part for part in parts if part.runs(pattern))
 
 
-def undone(parts: Iterable[Part], flaw: Flaw | None) -> Iterator[Part]:
+def undone(parts: Iterable[ConfigPart], flaw: Flaw | None) -> Iterator[ConfigPart]:
     return (replace(part, flaw=part.flaw or flaw) for part in parts)
 
 
-def owners_of(repository: Repository, name: str) -> Iterator[Part]:
+def owners_of(repository: Repository, name: str) -> Iterator[ConfigPart]:
     """The last line that matches decides, and one that names nobody leaves the file unowned."""
     lines = [part for part in repository.owners if matches_path(part.text.split()[:1], name)]
     owned = [part for part in lines if re.search(r"^\S+\s+\S*@\w", part.text)]

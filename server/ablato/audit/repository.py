@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ablato.audit.claude import ClaudeSettings
 from ablato.audit.configs import yaml_config
-from ablato.audit.parts import Config, Files, Flaw, Part, Place
+from ablato.audit.parts import Config, ConfigPart, FilePlace, Flaw, RepositoryReader
 from ablato.audit.workflows import WorkflowJob, read_jobs, unless_swallowed
 from ablato.prompt import Prompt
 from ablato.prompt.settings.in_prompt import own_yaml
@@ -30,20 +30,20 @@ class Repository:
     instructions: Mapping[str, Prompt]
     claude: ClaudeSettings
     jobs: tuple[WorkflowJob, ...]
-    commit_hooks: tuple[Part, ...]
-    owners: tuple[Part, ...]
+    commit_hooks: tuple[ConfigPart, ...]
+    owners: tuple[ConfigPart, ...]
     """The lines of CODEOWNERS."""
-    hidden: tuple[Part, ...]
+    hidden: tuple[ConfigPart, ...]
     """The patterns of agents' ignore files. `.gitignore` hides nothing from an agent."""
 
     @property
-    def gates(self) -> list[Part]:
+    def gates(self) -> list[ConfigPart]:
         """What runs on a change before it is merged."""
         reviews = (job for job in self.jobs if "review" in job.events)
         return [*(step for job in reviews for step in job.steps), *self.commit_hooks]
 
     @property
-    def steps(self) -> list[Part]:
+    def steps(self) -> list[ConfigPart]:
         """Those that run with nobody starting them."""
         unasked = (job for job in self.jobs if job.events - {"workflow_dispatch", "manual"})
         return [step for job in unasked for step in job.steps]
@@ -62,7 +62,7 @@ class Repository:
         ]
 
 
-def read_repository(files: Files, instructions: Mapping[str, Prompt]) -> Repository:
+def read_repository(files: RepositoryReader, instructions: Mapping[str, Prompt]) -> Repository:
     # The first that exists is the only one that a host reads.
     owners = next((name for name in _OWNER_FILES if files.text(name) is not None), _OWNER_FILES[0])
     return Repository(
@@ -75,23 +75,23 @@ def read_repository(files: Files, instructions: Mapping[str, Prompt]) -> Reposit
     )
 
 
-def _pre_commit_hooks(files: Files) -> Iterator[Part]:
+def _pre_commit_hooks(files: RepositoryReader) -> Iterator[ConfigPart]:
     config = yaml_config(files, ".pre-commit-config.yaml")
     for hook in (x for repo in config.children("repos") for x in config.children(*repo, "hooks")):
         flaw, place = None, config.place(*hook, "stages")
         if config.strings(*hook, "stages") == ["manual"]:
             flaw = Flaw(place, "it runs only by hand", f"Remove `stages` at {place}.")
         entry = " ".join(config.strings(*hook, "entry"))
-        yield Part(config.place(*hook, "id"), str(config.get(*hook, "id")), flaw, entry)
+        yield ConfigPart(config.place(*hook, "id"), str(config.get(*hook, "id")), flaw, entry)
 
 
-def _git_hooks(files: Files) -> Iterator[Part]:
+def _git_hooks(files: RepositoryReader) -> Iterator[ConfigPart]:
     for name in (*files.names_in(".husky"), *files.names_in(".githooks")):
         if _GIT_HOOK.search(name):
             yield from map(unless_swallowed, _lines(files, name))
 
 
-def _lines(files: Files, name: str) -> Iterator[Part]:
+def _lines(files: RepositoryReader, name: str) -> Iterator[ConfigPart]:
     for number, line in enumerate((files.text(name) or "").split("\n"), 1):
         if line.strip() and not line.lstrip().startswith("#"):
-            yield Part(Place(name, number), line.strip())
+            yield ConfigPart(FilePlace(name, number), line.strip())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ablato.audit.configs import yaml_config
-from ablato.audit.parts import Config, Files, Flaw, Part
+from ablato.audit.parts import Config, ConfigPart, Flaw, RepositoryReader
 from ablato.audit.permissions import matches_path
 from ablato.text.yaml_document import Path
 
@@ -25,18 +25,18 @@ class WorkflowJob:
     path: Path
     events: frozenset[str]
     """`review` stands for every event that comes before a merge."""
-    steps: tuple[Part, ...]
+    steps: tuple[ConfigPart, ...]
 
     @property
     def runs_an_agent(self) -> bool:
         return any(step.runs(_AGENTS) for step in self.steps)
 
-    def settings(self, *keys: str) -> Iterator[Part]:
+    def settings(self, *keys: str) -> Iterator[ConfigPart]:
         """The job's own, and those of its whole workflow."""
         for path in ((*owner, key) for key in keys for owner in (self.path, ())):
             if value := self.config.get(*path):
                 shown = value.get("group") if isinstance(value, dict) else value
-                yield Part(self.config.place(*path), f"{path[-1]}: {shown}")
+                yield ConfigPart(self.config.place(*path), f"{path[-1]}: {shown}")
 
     def filter_that_skips(self, names: list[str]) -> Flaw | None:
         """A filter on paths by which no change to these files would start the job."""
@@ -55,7 +55,7 @@ class WorkflowJob:
         return flaw
 
 
-def read_jobs(files: Files) -> Iterator[WorkflowJob]:
+def read_jobs(files: RepositoryReader) -> Iterator[WorkflowJob]:
     names = (each for each in files.names_in(".github/workflows") if re.search(r"\.ya?ml$", each))
     for config in (yaml_config(files, name) for name in names):
         for job in config.children("jobs"):
@@ -79,12 +79,12 @@ def _github_events(config: Config) -> frozenset[str]:
     return frozenset(events)
 
 
-def _github_step(config: Config, job: Path, step: Path) -> Iterator[Part]:
+def _github_step(config: Config, job: Path, step: Path) -> Iterator[ConfigPart]:
     flaw = _switched_off(config, step) or _switched_off(config, job)
     for action in config.strings(*step, "uses"):
         inputs = (f"{x[-1]}: {config.get(*x)}" for x in config.children(*step, "with"))
         script = "\n".join(each for each in inputs if "prompt:" not in each[:20])
-        yield Part(config.place(*step, "uses"), action, flaw, script)
+        yield ConfigPart(config.place(*step, "uses"), action, flaw, script)
     yield from _commands(config, (*step, "run"), flaw)
 
 
@@ -108,15 +108,15 @@ def _gitlab_job(config: Config, job: Path) -> WorkflowJob:
     return WorkflowJob(config, job, frozenset({event}), steps)
 
 
-def _commands(config: Config, path: Path, flaw: Flaw | None) -> Iterator[Part]:
+def _commands(config: Config, path: Path, flaw: Flaw | None) -> Iterator[ConfigPart]:
     script, (offset, end) = config.get(*path), config.document.span(path)
     for line in re.split(r"(?<!\\)\n", script) if isinstance(script, str) else ():
         offset = max(config.text.find(line.strip().partition("\n")[0], offset, end), offset)
         command = " ".join(line.replace("\\\n", " ").split())
-        yield unless_swallowed(Part(config.place_at(offset), command, flaw))
+        yield unless_swallowed(ConfigPart(config.place_at(offset), command, flaw))
 
 
-def unless_swallowed(command: Part) -> Part:
+def unless_swallowed(command: ConfigPart) -> ConfigPart:
     if command.flaw or not (found := _SWALLOWED.search(command.text)):
         return command
     cure = f"Remove `{found[0]}` at {command.place}."

@@ -9,7 +9,7 @@ from ablato.app.planning.options import RunOptions
 from ablato.app.planning.plan import Plan
 from ablato.app.planning.runs import draft_run
 from ablato.app.recheck import recheck_job
-from ablato.app.run import run_job
+from ablato.app.run import run_job, save
 from ablato.cli import options
 from ablato.cli.check import print_findings
 from ablato.cli.job import carry_out, exit_if_incomplete
@@ -20,7 +20,7 @@ from ablato.present.findings import findings_of
 from ablato.present.json_output import run_json
 from ablato.workspace.addresses import file_of
 from ablato.workspace.loading import load_prompt
-from ablato.workspace.records import record_path, require_replaceable, save_record
+from ablato.workspace.records import require_replaceable
 
 Recheck = Annotated[
     bool, typer.Option("--recheck", help="Ask a few baselines again, and warn of any drift.")
@@ -40,7 +40,7 @@ Lines = Annotated[
 def run(
     run_options: RunOptions,
     file: options.File,
-    save: Save = False,
+    saves: Save = False,
     full: Full = False,
     lines: Lines = None,
     wants_recheck: Recheck = False,
@@ -49,12 +49,12 @@ def run(
 ) -> None:
     """Remove segments, and report which ones mattered."""
     prompt = load_prompt(file)
-    if lines and save:
+    if lines and saves:
         raise InputError("A record holds a run of the whole prompt. Leave out --lines or --save.")
     focus = options.segments_on(prompt, lines) if lines else None
     run_options = replace(run_options, full=full, focus=focus)
     job = run_job(file, prompt, run_options)
-    if save:
+    if saves:
         require_replaceable(file)
     findings = findings_of(str(file_of(file)), prompt)
     print_findings(
@@ -71,13 +71,9 @@ def run(
         print_json(run_json(result))
     else:
         print_run(result)
-    if save and result.incomplete:
-        say("An incomplete run is not saved.", "yellow", stderr=True)
+    if saves:
+        say(save(file, prompt, result), stderr=True)
     exit_if_incomplete(result.usage)
-    if save and save_record(file, prompt, result):
-        say(f"Saved {record_path(file)}. Commit it with the prompt.", stderr=True)
-    elif save:
-        say(f"{record_path(file)} is up to date.", stderr=True)
 
 
 def _recheck(plan: Plan, yes: bool) -> tuple[str | None, RunOptions]:

@@ -14,7 +14,7 @@ from ablato.rules import Rule
 from ablato.text.spans import Location, Problem
 
 
-class Baselines(Protocol):
+class KnownReplies(Protocol):
     @property
     def replies(self) -> Mapping[str, Reply]:
         """By scenario name."""
@@ -32,9 +32,9 @@ class Companion:
 
 
 @dataclass(frozen=True)
-class Subject:
+class CheckInput:
     prompt: Prompt
-    baselines: Baselines | None = None
+    baselines: KnownReplies | None = None
     recorded: RunResult | None = None
     """The run that is saved beside the prompt."""
     claude: ClaudeSettings | None = None
@@ -76,4 +76,4 @@ class Issue:
 @dataclass(frozen=True, slots=True)
 class Check:
     code: str
-    find: Callable[[Subject], Iterator[Issue]]
+    find: Callable[[CheckInput], Iterator[Issue]]

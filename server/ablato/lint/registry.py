@@ -16,7 +16,7 @@ from ablato.lint.checks import (
     unreached_rule,
     unused_variable,
 )
-from ablato.lint.issue import Baselines, Companion, Fix, Issue, Subject
+from ablato.lint.issue import CheckInput, Companion, Fix, Issue, KnownReplies
 from ablato.prompt import Prompt
 from ablato.prompt import parse as parse_unchecked
 from ablato.prompt.settings.in_prompt import has_settings, with_appended
@@ -45,7 +45,7 @@ CHECKS = (
 
 def issues_of(
     prompt: Prompt,
-    baselines: Baselines | None = None,
+    baselines: KnownReplies | None = None,
     recorded: RunResult | None = None,
     claude: ClaudeSettings | None = None,
     companions: tuple[Companion, ...] = (),
@@ -53,7 +53,7 @@ def issues_of(
     """The prompt's own problems, then what the checks find, less what is silenced."""
     ignored, subject = (
         prompt.settings.ignore_checks,
-        Subject(prompt, baselines, recorded, claude, companions),
+        CheckInput(prompt, baselines, recorded, claude, companions),
     )
     issues = [
         Issue(problem, fix=_quoting_fix(prompt, problem))

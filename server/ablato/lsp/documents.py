@@ -53,7 +53,7 @@ class EditorState:
     """The text of each open file, saved or not, by its resolved path."""
 
 
-class Document:
+class OpenDocument:
     def __init__(
         self, uri: str, path: Path | None, text: str, version: int, state: EditorState
     ) -> None:
@@ -66,7 +66,7 @@ class Document:
         """The buffer that it is in, for a string in source code."""
         self.span: Span | None = None
         """Of that string."""
-        self._strings: dict[str, Document] = {}
+        self._strings: dict[str, OpenDocument] = {}
         self._found: _Latest[list[Expression]] = _Latest()
         self.text = text
         self.version = version
@@ -90,7 +90,7 @@ class Document:
             else self.uri
         )
 
-    async def prompts(self) -> list["Document"]:
+    async def prompts(self) -> list["OpenDocument"]:
         """Itself, or for source code each string that looks like a prompt or has settings."""
         if not (self.is_code and self.path):
             return [self]
@@ -99,7 +99,7 @@ class Document:
         strings = {}
         for expression in found:
             named = path.with_name(f"{path.name}::{expression.name}")
-            string = self._strings.get(expression.name) or Document(
+            string = self._strings.get(expression.name) or OpenDocument(
                 self.uri, named, text, version, self._state
             )
             string.file, string.text, string.version = self, text, version

@@ -13,7 +13,7 @@ from pygls.uris import to_fs_path
 from ablato.app.check_on_save import renew_baselines
 from ablato.app.planning.options import RunOptions
 from ablato.errors import AblatoError
-from ablato.lsp.documents import Document, EditorState
+from ablato.lsp.documents import EditorState, OpenDocument
 from ablato.lsp.features.diagnostics import by_file, findings
 from ablato.lsp.options import checks_on_save, read_options, shows_verdicts
 from ablato.lsp.protocol.workarounds import Server
@@ -28,7 +28,7 @@ _POLL_INTERVAL = 1.0
 class Session:
     def __init__(self, server: Server) -> None:
         self.server = server
-        self.documents: dict[str, Document] = {}
+        self.documents: dict[str, OpenDocument] = {}
         self.busy: set[Path] = set()
         """The files that a job is running on."""
         self.state = EditorState()
@@ -64,7 +64,7 @@ class Session:
 
     def open(self, item: types.TextDocumentItem) -> None:
         name = to_fs_path(item.uri)
-        document = Document(
+        document = OpenDocument(
             item.uri, Path(name) if name else None, item.text, item.version, self.state
         )
         self.documents[item.uri] = document
@@ -91,14 +91,14 @@ class Session:
             self._stop_check_on_save(uri)
             self._saving[uri] = self._spawn(self._check_on_save(document))
 
-    def refresh(self, documents: list[Document]) -> None:
+    def refresh(self, documents: list[OpenDocument]) -> None:
         for document in documents:
             document.invalidate()
             self._publish_soon(document)
         if documents:
             self._ask_for_redraw()
 
-    async def users_of(self, uri: str) -> list[tuple[Document, str | None]]:
+    async def users_of(self, uri: str) -> list[tuple[OpenDocument, str | None]]:
         """The open prompts that have segments in this file, each with its own name for it."""
         file = _real(to_fs_path(uri) or uri)
         others = [x for x in self.documents.values() if x.uri != uri and x.rests_on(file)]
@@ -114,7 +114,7 @@ class Session:
         params = types.ShowMessageParams(type=kind, message=markdown.notification(message))
         self.server.window_show_message(params)
 
-    def _share(self, document: Document, text: str | None) -> None:
+    def _share(self, document: OpenDocument, text: str | None) -> None:
         """Unsaved settings, scenarios and partials count for the prompts that read them."""
         if document.path is None:
             return
@@ -126,7 +126,7 @@ class Session:
         others = (x for x in self.documents.values() if x is not document)
         self.refresh([x for x in others if x.rests_on(file)])
 
-    async def _check_on_save(self, document: Document) -> None:
+    async def _check_on_save(self, document: OpenDocument) -> None:
         try:
             renewed = False
             for part in await document.prompts():
@@ -157,13 +157,13 @@ class Session:
                 [document for document in changed if self.documents.get(document.uri) is document]
             )
 
-    def _publish_soon(self, document: Document, delay: float = 0.0) -> None:
+    def _publish_soon(self, document: OpenDocument, delay: float = 0.0) -> None:
         # Cancelling the older task is what keeps results off a text that has since changed.
         if older := self._publishing.get(document.uri):
             older.cancel()
         self._publishing[document.uri] = self._spawn(self._publish(document, delay))
 
-    async def _publish(self, document: Document, delay: float) -> None:
+    async def _publish(self, document: OpenDocument, delay: float) -> None:
         await asyncio.sleep(delay)
         checked = [await prompt.checked() for prompt in await document.prompts()]
         text = checked[0][0].prompt.text if checked else ""

@@ -9,7 +9,7 @@ from ablato.measure import policy
 from ablato.measure.features.distance import MakeSpace, Space
 from ablato.measure.features.right_answers import is_right, why_unscorable
 from ablato.measure.features.rules import (
-    Check,
+    RuleCheck,
     collect_checks,
     pass_rates,
     rule_effects,
@@ -46,7 +46,7 @@ _STEADY_SPREAD = 0.25
 class _Yardstick:
     """Scores an ablation against the baseline."""
 
-    checks: tuple[Check, ...]
+    checks: tuple[RuleCheck, ...]
     baselines: list[Reply | None]
     space: Space
 

@@ -1,11 +1,9 @@
-"""What every provider's adapter does: one attempt at one request."""
+"""What the adapters of all providers share: limits, notes, and what a model's name tells."""
 
 import re
 from collections.abc import AsyncIterator, Collection
-from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
-from ablato.chat import Reply, Request
 from ablato.models.faults import LostReplyError
 from ablato.models.provider import ModelName
 
@@ -19,34 +17,6 @@ REFUSED = "[refused]"
 _CLAUDE_WITH_TEMPERATURE = re.compile(r"claude-(3|haiku-4-5|sonnet-4-[56]|opus-4-[56])")
 _CLAUDE_WITH_PREFILL = re.compile(r"claude-(3|[a-z]+-4(-[015]\b|-20|@|$))")
 _RECENT_GEMINI = re.compile(r"gemini-(?![12]-)")
-
-
-@dataclass(frozen=True, slots=True)
-class Tokens:
-    input_tokens: int
-    """The whole prompt, its cached parts included."""
-    output_tokens: int
-    cache_read_tokens: int = 0
-    cache_write_tokens: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Completion:
-    reply: Reply
-    usage: Tokens | None
-    counts_whole_prompt: bool = True
-    """False where the server read fewer tokens than the prompt can have."""
-
-
-class Adapter(Protocol):
-    @property
-    def notes(self) -> Collection[str]:
-        """How the requests had to differ from what was asked, beyond `known_limits`."""
-
-    async def complete(self, request: Request) -> Completion:
-        """Raises CallError where this call failed, and SetupError where every call would."""
-
-    async def close(self) -> None: ...
 
 
 def known_limits(model: ModelName) -> tuple[str, ...]:

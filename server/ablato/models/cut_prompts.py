@@ -12,7 +12,7 @@ import regex
 
 from ablato.chat import Request
 from ablato.errors import SetupError
-from ablato.models.adapter import Completion, Tokens
+from ablato.models.completion import Completion, Tokens
 from ablato.models.provider import ModelName
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}"

@@ -7,15 +7,11 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from itertools import chain
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from ablato.errors import SetupError
+from ablato.models.completion import Adapter
 from ablato.models.events import OnEvent
-
-if TYPE_CHECKING:
-    from ablato.models.adapter import Adapter
-    from ablato.models.apis.anthropic_batches import BatchService
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +46,7 @@ class Provider:
     key_is_optional_elsewhere: bool = False
     """A server of the user's own may need no key."""
     extra: Extra | None = None
-    connect_batches: "Callable[[ModelName], BatchService] | None" = None
+    has_batches: bool = False
     is_free: Callable[[str], bool] = lambda _name: False
     """Whether the model of this name runs on the user's own hardware."""
     priced_as: str | None = None
@@ -148,7 +144,7 @@ class ModelName:
             )
 
 
-Connect = Callable[[ModelName, OnEvent], AbstractAsyncContextManager["Adapter"]]
+Connect = Callable[[ModelName, OnEvent], AbstractAsyncContextManager[Adapter]]
 
 
 def from_environment(variable: str | None) -> str:

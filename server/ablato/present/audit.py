@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ablato.audit.assessment import Assessment, Audit, Evidence
+from ablato.audit.assessment import Assessment, Audit, Support
 from ablato.present.json_output import VERSION, Json
 from ablato.present.markdown import code, escaped
 from ablato.present.verdicts import count, shorten
@@ -23,11 +23,11 @@ def tally(audit: Audit) -> str:
     return f"{counts}; {count(len(audit.instructions), 'instruction file')} read."
 
 
-def quote(evidence: Evidence, width: int = _QUOTE_WIDTH) -> str:
+def quote(evidence: Support, width: int = _QUOTE_WIDTH) -> str:
     return shorten(masked(evidence.text), width)
 
 
-def remarks(assessment: Assessment) -> Iterator[tuple[Evidence, str]]:
+def remarks(assessment: Assessment) -> Iterator[tuple[Support, str]]:
     """Each piece of evidence, with what it counts for."""
     for evidence in assessment.evidence:
         if evidence.flaw:
@@ -87,7 +87,7 @@ def audit_json(audit: Audit) -> Json:
     }
 
 
-def _evidence_json(evidence: Evidence) -> Json:
+def _evidence_json(evidence: Support) -> Json:
     flaw = evidence.flaw
     return {
         "kind": evidence.kind,

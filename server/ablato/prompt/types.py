@@ -19,7 +19,7 @@ Columns = tuple[tuple[str, str], ...]
 Slot = tuple[str, ...]
 """Where some prose goes in the request. Empty for the prompt's own body. Else it opens with
 `import`, `constant`, `partial`, `tool` or `schema`, and goes on with names from the outside in."""
-Part = Literal["message", "tool", "schema"]
+RequestPart = Literal["message", "tool", "schema"]
 Expected = str | Mapping[str, object] | list[object]
 """A right answer: a text, some fields of a JSON object, or a list of which any one will do."""
 
@@ -76,7 +76,7 @@ class Segment:
         return self.line + len(LINE_BREAK.findall(self.text))
 
 
-def part_of(slot: Slot) -> Part:
+def part_of(slot: Slot) -> RequestPart:
     return "tool" if slot[:1] == ("tool",) else "schema" if slot[:1] == ("schema",) else "message"
 
 

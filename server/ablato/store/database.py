@@ -10,7 +10,7 @@ from ablato.chat import Reply
 from ablato.results import RunResult
 from ablato.store.connection import Database, open_database
 from ablato.store.encoding import decode, encode
-from ablato.store.log import Log
+from ablato.store.log import RunLog
 from ablato.store.schema import MEASURED_TEXT
 
 _IS_COMPLETE = """NOT is_focused AND instr(result, '"incomplete": null')"""
@@ -32,7 +32,7 @@ class Freeable:
 
 class Store:
     def __init__(self, database: Database) -> None:
-        self.log = Log(database)
+        self.log = RunLog(database)
         self._database = database
         self._execute = database.execute
 

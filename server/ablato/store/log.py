@@ -49,7 +49,7 @@ class Verification:
     first_broken: int | None
 
 
-class Log:
+class RunLog:
     def __init__(self, database: Database) -> None:
         self._database = database
 

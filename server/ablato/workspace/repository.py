@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from ablato.audit.claude import SETTINGS
-from ablato.audit.parts import Place
+from ablato.audit.parts import FilePlace
 from ablato.errors import InputError
 from ablato.text.lines import with_unix_endings
 from ablato.workspace.boundary import workspace_of
@@ -14,25 +14,27 @@ from ablato.workspace.files import read_text
 class RepositoryFiles:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
-        self.problems: dict[Place, str] = {}
+        self.problems: dict[FilePlace, str] = {}
 
     def text(self, name: str) -> str | None:
         path = self.root / name
         if not os.path.isfile(path):  # noqa: PTH113 (never raises)
             return None
         if not path.resolve().is_relative_to(self.root):
-            self.report(Place(name, 1), "It leads outside the folder. Keep the file itself here.")
+            self.report(
+                FilePlace(name, 1), "It leads outside the folder. Keep the file itself here."
+            )
             return None
         try:
             return with_unix_endings(read_text(path))
         except InputError as error:
-            self.report(Place(name, 1), str(error).replace(str(path), "It"))
+            self.report(FilePlace(name, 1), str(error).replace(str(path), "It"))
             return None
 
     def names_in(self, folder: str) -> list[str]:
         return sorted(f"{folder}/{path.name}" for path in (self.root / folder).glob("*"))
 
-    def report(self, place: Place, problem: str) -> None:
+    def report(self, place: FilePlace, problem: str) -> None:
         self.problems[place] = problem
 
 

@@ -1,6 +1,6 @@
 from lsprotocol import types
 
-from tests.lsp.editor import shop_model
+from tests.lsp.editor import SHOP, shop_model
 
 CODE = '''import os
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ablato.audit.directives import DO, ban, must, order
-from ablato.audit.parts import Part
+from ablato.audit.parts import ConfigPart
 from ablato.audit.principle import Principle, Signal, running
 from ablato.audit.repository import Repository
 
@@ -21,12 +21,12 @@ _AS_DATA = r"(?:data\b|untrusted|hostile|donnees?\b|non fiables?)"
 _ORDERS = r"(?:instructions?|commands?|consignes?|ordres?)"
 
 
-def _secret_scans(repository: Repository) -> Iterator[Part]:
+def _secret_scans(repository: Repository) -> Iterator[ConfigPart]:
     hooks = repository.claude.hooks("PreToolUse", "PostToolUse", "Stop")
     return running([*repository.steps, *repository.commit_hooks, *hooks], _SCANNERS)
 
 
-def _injection_screens(repository: Repository) -> Iterator[Part]:
+def _injection_screens(repository: Repository) -> Iterator[ConfigPart]:
     hooks = repository.claude.hooks("PreToolUse", "PostToolUse", "UserPromptSubmit")
     return running(hooks, r"prompt[ _-]?(?:injection|guard)|injection[_-](?:scan|check|guard)")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ablato.audit.directives import ban, must, order
-from ablato.audit.parts import Flaw, Part
+from ablato.audit.parts import ConfigPart, Flaw
 from ablato.audit.principle import Principle, Signal, undone
 from ablato.audit.repository import Repository
 
@@ -20,14 +20,14 @@ _LOGS = (
 )
 
 
-def _logging_hooks(repository: Repository) -> Iterator[Part]:
+def _logging_hooks(repository: Repository) -> Iterator[ConfigPart]:
     for hook in repository.claude.hooks("PreToolUse", "PostToolUse"):
         is_missing_logger = not hook.script and hook.holds(_NAMED_A_LOG)
         if hook.is_remote or is_missing_logger or (hook.holds(_APPENDS) and hook.holds(_THE_CALL)):
             yield hook
 
 
-def _telemetry(repository: Repository) -> Iterator[Part]:
+def _telemetry(repository: Repository) -> Iterator[ConfigPart]:
     path = ("env", "CLAUDE_CODE_ENABLE_TELEMETRY")
     if repository.claude.value(*path) in ("1", 1, "true", True):
         setting = repository.claude.setting(*path)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ablato.audit.directives import ban, must, order
-from ablato.audit.parts import Part
+from ablato.audit.parts import ConfigPart
 from ablato.audit.principle import Principle, Signal, owners_of, running
 from ablato.audit.repository import Repository
 from ablato.rules.reading.orders import CLAUSE
@@ -17,7 +17,7 @@ _MOST_OWNER_LINES = 50
 """Each is held against all the others, and a large repository has thousands."""
 
 
-def _questions(repository: Repository) -> Iterator[Part]:
+def _questions(repository: Repository) -> Iterator[ConfigPart]:
     claude = repository.claude
     yield from claude.rules("ask")
     yield from (hook for hook in claude.guards() if hook.holds(r"""["']ask\\?["']"""))
@@ -25,7 +25,7 @@ def _questions(repository: Repository) -> Iterator[Part]:
         yield claude.setting("permissions", "defaultMode")
 
 
-def _reviewers(repository: Repository) -> Iterator[Part]:
+def _reviewers(repository: Repository) -> Iterator[ConfigPart]:
     for line in repository.owners[-_MOST_OWNER_LINES:]:
         example = line.text.split()[0].strip("/").replace("*", "x") or "x"
         yield from owners_of(repository, f"{example}/x" if line.holds(r"^\S+/\s") else example)

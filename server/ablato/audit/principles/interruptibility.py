@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ablato.audit.directives import BEFORE, DO, ban, must, order
-from ablato.audit.parts import Part
+from ablato.audit.parts import ConfigPart
 from ablato.audit.principle import Principle, Signal, running
 from ablato.audit.repository import Repository
 
@@ -35,7 +35,7 @@ _UNDOABLE = (
 _WAY_BACK = "(?:rollback|retour arriere)"
 
 
-def _guards(repository: Repository) -> Iterator[Part]:
+def _guards(repository: Repository) -> Iterator[ConfigPart]:
     claude = repository.claude
     yield from (
         permission
@@ -52,13 +52,13 @@ def _guards(repository: Repository) -> Iterator[Part]:
             yield hook
 
 
-def _brakes(repository: Repository) -> Iterator[Part]:
+def _brakes(repository: Repository) -> Iterator[ConfigPart]:
     yield from (hook for hook in repository.claude.guards() if hook.holds(_STOP_FILE))
     for job in repository.agent_jobs:
         yield from job.settings("timeout-minutes", "timeout")
 
 
-def _rollbacks(repository: Repository) -> Iterator[Part]:
+def _rollbacks(repository: Repository) -> Iterator[ConfigPart]:
     steps = (step for job in repository.jobs for step in job.steps)
     return running(steps, r"\brollback\b|rollout undo|git revert")
 

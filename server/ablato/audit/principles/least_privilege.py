@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ablato.audit.directives import DO, ban, must, order
-from ablato.audit.parts import Flaw, Part
+from ablato.audit.parts import ConfigPart, Flaw
 from ablato.audit.principle import Principle, Signal, undone
 from ablato.audit.repository import Repository
 from ablato.rules.reading.orders import CLAUSE
@@ -19,7 +19,7 @@ _RIGHTS = r"\b(?:tools|mcp servers|permissions|privileges|scopes|access|outils|d
 _ISOLATED = r"\b(?:in|inside|dans) \w+ (?:\w+ )?(?:sandbox|bac a|(?:dev)?container|conteneur)\b"
 
 
-def _hidden_secrets(repository: Repository) -> Iterator[Part]:
+def _hidden_secrets(repository: Repository) -> Iterator[ConfigPart]:
     claude = repository.claude
     rules = (
         permission
@@ -39,7 +39,7 @@ def _hidden_secrets(repository: Repository) -> Iterator[Part]:
             yield from undone([line], flaw if line.place.file == ".claudeignore" else None)
 
 
-def _withheld_capabilities(repository: Repository) -> Iterator[Part]:
+def _withheld_capabilities(repository: Repository) -> Iterator[ConfigPart]:
     claude = repository.claude
     rules = (
         permission
@@ -51,7 +51,7 @@ def _withheld_capabilities(repository: Repository) -> Iterator[Part]:
         yield from undone([claude.setting("permissions", "defaultMode")], claude.open_shell)
 
 
-def _sandbox(repository: Repository) -> Iterator[Part]:
+def _sandbox(repository: Repository) -> Iterator[ConfigPart]:
     claude = repository.claude
     if claude.value("sandbox", "enabled") is not True:
         return

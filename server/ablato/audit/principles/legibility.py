@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ablato.audit.directives import must, order
-from ablato.audit.parts import Part
+from ablato.audit.parts import ConfigPart
 from ablato.audit.principle import Principle, Signal, running
 from ablato.audit.repository import Repository
 
@@ -26,7 +26,7 @@ _DESCRIPTIONS = (
 )
 
 
-def _demanded_reports(repository: Repository) -> Iterator[Part]:
+def _demanded_reports(repository: Repository) -> Iterator[ConfigPart]:
     for hook in repository.claude.hooks("Stop", "SubagentStop"):
         blocks = hook.holds(r"exit\W{1,2}2\b|\bblock\b") and not hook.is_in_background
         if blocks and hook.holds(r"summary|rationale|decision.log"):

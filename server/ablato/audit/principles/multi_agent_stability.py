@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ablato.audit.directives import ban, order
-from ablato.audit.parts import Part
+from ablato.audit.parts import ConfigPart
 from ablato.audit.principle import Principle, Signal
 from ablato.audit.repository import Repository
 from ablato.rules.reading.orders import CLAUSE
@@ -19,25 +19,25 @@ _OTHER_AGENT = r"(?:another|other|autres?) (?:agent|session)"
 _TRIES = r"(?:\w+ )?(?:attempts|retries|tentatives|essais)"
 
 
-def _caps(repository: Repository) -> Iterator[Part]:
+def _caps(repository: Repository) -> Iterator[ConfigPart]:
     for job in repository.agent_jobs:
         yield from (
             part for part in job.steps if part.holds(r"max[_-](?:turns|budget-usd)\W{1,3}\d")
         )
     for agent in repository.subagents:
         if turns := agent.get("maxTurns"):
-            yield Part(agent.place("maxTurns"), f"maxTurns: {turns}")
+            yield ConfigPart(agent.place("maxTurns"), f"maxTurns: {turns}")
     for rule in repository.claude.rules("deny"):
         if rule.covers_tool("Agent") or rule.covers_tool("Task"):
             yield rule
 
 
-def _separation(repository: Repository) -> Iterator[Part]:
+def _separation(repository: Repository) -> Iterator[ConfigPart]:
     for job in repository.agent_jobs:
         yield from job.settings("concurrency", "resource_group")
     for agent in repository.subagents:
         if agent.get("isolation") == "worktree":
-            yield Part(agent.place("isolation"), "isolation: worktree")
+            yield ConfigPart(agent.place("isolation"), "isolation: worktree")
     guards = repository.claude.guards()
     yield from (hook for hook in guards if hook.holds(r"\bflock\b|\block_?file\b|\bfilelock\b"))
 

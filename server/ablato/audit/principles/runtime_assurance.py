@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ablato.audit.directives import DO, ban, must, order
-from ablato.audit.parts import Part
+from ablato.audit.parts import ConfigPart
 from ablato.audit.principle import CHECKERS, Principle, Signal, running
 from ablato.audit.repository import Repository
 
@@ -21,12 +21,12 @@ _SECOND_PARTY = (
 )
 
 
-def _checking_hooks(repository: Repository) -> Iterator[Part]:
+def _checking_hooks(repository: Repository) -> Iterator[ConfigPart]:
     hooks = repository.claude.hooks("PostToolUse", "Stop", "SubagentStop", "TaskCompleted")
     return running(hooks, CHECKERS)
 
 
-def _scheduled_checks(repository: Repository) -> Iterator[Part]:
+def _scheduled_checks(repository: Repository) -> Iterator[ConfigPart]:
     for job in repository.jobs:
         if "schedule" in job.events:
             yield from running(job.steps, rf"{CHECKERS}|(?:\b|_)(?:drift|evals?)(?:\b|_)")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ablato.audit.directives import DO, ban, must, order
-from ablato.audit.parts import Part
+from ablato.audit.parts import ConfigPart
 from ablato.audit.principle import Principle, Signal
 from ablato.audit.repository import Repository
 
@@ -21,7 +21,7 @@ _MACHINE_MADE = (
 )
 
 
-def _attribution(repository: Repository) -> Iterator[Part]:
+def _attribution(repository: Repository) -> Iterator[ConfigPart]:
     claude = repository.claude
     if claude.value("attribution", "commit"):
         yield claude.setting("attribution", "commit")
@@ -32,7 +32,7 @@ def _attribution(repository: Repository) -> Iterator[Part]:
             yield claude.setting("env", name)
 
 
-def _checked_authorship(repository: Repository) -> Iterator[Part]:
+def _checked_authorship(repository: Repository) -> Iterator[ConfigPart]:
     for part in repository.gates:
         is_check = part.holds(_TRAILERS) and part.holds(r"\bgrep\b|interpret-trailers|pattern")
         if (is_check and not part.holds(r"\bsed\b|grep -\w*v|^(?:if )?! ")) or part.runs(_PROOFS):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ablato.audit.claude import SETTINGS
 from ablato.audit.directives import BEFORE, ban, must, order
-from ablato.audit.parts import Flaw, Part
+from ablato.audit.parts import ConfigPart, Flaw
 from ablato.audit.principle import CHECKERS, Principle, Signal, owners_of, running, undone
 from ablato.audit.repository import Repository
 
@@ -17,7 +17,7 @@ _BEFORE = (
 _STAGING = r"\b(?:staging|pre-?prod\w*|recette)"
 
 
-def _ci_checks(repository: Repository) -> Iterator[Part]:
+def _ci_checks(repository: Repository) -> Iterator[ConfigPart]:
     for job in repository.jobs:
         checks = running(job.steps, CHECKERS)
         if "review" in job.events:
@@ -28,7 +28,7 @@ def _ci_checks(repository: Repository) -> Iterator[Part]:
             yield from undone(checks, Flaw(place, "it runs only after a merge", cure))
 
 
-def _owned_rules(repository: Repository) -> Iterator[Part]:
+def _owned_rules(repository: Repository) -> Iterator[ConfigPart]:
     has_settings = repository.claude.value() != {}
     for name in (*repository.instructions, *[SETTINGS] * has_settings):
         yield from owners_of(repository, name)

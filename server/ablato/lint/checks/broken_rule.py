@@ -6,12 +6,12 @@ The replies outlast edits, so a rule can be tried as it is typed, at no cost.
 from collections.abc import Iterator, Mapping
 
 from ablato.chat import Reply
-from ablato.lint.issue import Check, Issue, Subject
+from ablato.lint.issue import Check, CheckInput, Issue
 from ablato.prompt import Prompt
 from ablato.rules import Rule
 
 
-def _find(subject: Subject) -> Iterator[Issue]:
+def _find(subject: CheckInput) -> Iterator[Issue]:
     if subject.baselines is None:
         return
     stored, is_current = subject.baselines.replies, subject.baselines.is_current

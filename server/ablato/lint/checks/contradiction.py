@@ -11,7 +11,7 @@ from itertools import chain
 from posixpath import normpath
 from typing import Any
 
-from ablato.lint.issue import Check, Issue, Subject
+from ablato.lint.issue import Check, CheckInput, Issue
 from ablato.lint.orders import orders_in
 from ablato.prompt import Prompt, Segment
 from ablato.rules import Rule
@@ -49,7 +49,7 @@ _AGREE: dict[str, Callable[[Any, Any], bool]] = {
 }
 
 
-def _find(subject: Subject) -> Iterator[Issue]:
+def _find(subject: CheckInput) -> Iterator[Issue]:
     reported = set()
     for issue in chain.from_iterable(
         find(subject) for find in (_between_rules, _against_bans, _between_orders, _between_files)
@@ -59,7 +59,7 @@ def _find(subject: Subject) -> Iterator[Issue]:
             yield issue
 
 
-def _between_rules(subject: Subject) -> Iterator[Issue]:
+def _between_rules(subject: CheckInput) -> Iterator[Issue]:
     prompt = subject.prompt
     for clash in _clashes(subject.firm_rules):
         first, second = sorted(clash, key=lambda rule: (rule.file or "", rule.start))
@@ -72,7 +72,7 @@ def _between_rules(subject: Subject) -> Iterator[Issue]:
         )
 
 
-def _against_bans(subject: Subject) -> Iterator[Issue]:
+def _against_bans(subject: CheckInput) -> Iterator[Issue]:
     """An order for the very thing that a rule bans."""
     bans = {rule.key: rule for rule in subject.firm_rules}
     for segment in subject.prompt.segments:
@@ -88,7 +88,7 @@ def _against(prompt: Prompt, place: Rule | Segment, label: str, other: Rule) -> 
     return Issue(problem, ((there, "The other rule"),))
 
 
-def _between_orders(subject: Subject) -> Iterator[Issue]:
+def _between_orders(subject: CheckInput) -> Iterator[Issue]:
     earlier = dict[object, Segment]()
     for order in orders_in(subject.prompt):
         for scope in (order.scope, *[None] * order.holds_everywhere):
@@ -98,14 +98,14 @@ def _between_orders(subject: Subject) -> Iterator[Issue]:
                 yield Issue(problem, ((other.location, "The other rule"),))
 
 
-def _between_files(subject: Subject) -> Iterator[Issue]:
+def _between_files(subject: CheckInput) -> Iterator[Issue]:
     if not subject.companions:
         return
     rules, orders = subject.firm_rules, [x for x in orders_in(subject.prompt) if x.holds_everywhere]
     own = set(map(id, rules))
     for companion in subject.companions:
         other, pairs = companion.prompt, list[tuple[Rule | Segment, Location]]()
-        theirs = [rule for rule in Subject(other).firm_rules if rule.source == "auto"]
+        theirs = [rule for rule in CheckInput(other).firm_rules if rule.source == "auto"]
         for clash in chain(_clashes([*rules, *theirs]), _clashes([*theirs, *rules])):
             there, here = sorted(clash, key=lambda rule: id(rule) in own)
             if id(here) in own and id(there) not in own:

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from ablato.lint.instructions import Scope, instructions
-from ablato.lint.issue import Check, Fix, Issue, Subject
+from ablato.lint.issue import Check, CheckInput, Fix, Issue
 from ablato.prompt import Segment, Variant, edited_text
 from ablato.rules.reading.orders import as_plain_orders
 
 _FEWEST_WORDS = 3
 
 
-def _find(subject: Subject) -> Iterator[Issue]:
+def _find(subject: CheckInput) -> Iterator[Issue]:
     prompt = subject.prompt
     nearby: dict[tuple[Scope, str], Segment] = {}
     anywhere: dict[str, Segment] = {}

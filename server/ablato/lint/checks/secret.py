@@ -5,12 +5,12 @@ Only formats that announce themselves count. There is no fix: the key must be re
 
 from collections.abc import Iterator
 
-from ablato.lint.issue import Check, Issue, Subject
+from ablato.lint.issue import Check, CheckInput, Issue
 from ablato.text.secrets import secrets_in
 from ablato.text.spans import Problem
 
 
-def _find(subject: Subject) -> Iterator[Issue]:
+def _find(subject: CheckInput) -> Iterator[Issue]:
     prompt = subject.prompt
     for file in (None, *prompt.sources):
         for kind, span in secrets_in(prompt.text_of(file)):

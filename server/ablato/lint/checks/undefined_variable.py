@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import partial
 
-from ablato.lint.issue import Check, Fix, Issue, Subject
+from ablato.lint.issue import Check, CheckInput, Fix, Issue
 from ablato.prompt import Prompt
 from ablato.text.spans import Problem, Span
 
@@ -14,7 +14,7 @@ _QUOTED_OR_NAME = re.compile(r""""[^"]*"|'[^']*'|(?<![\w.@-])(\w[\w-]*)""")
 _LEAST_LIKENESS = 0.75
 
 
-def _missing(subject: Subject) -> Iterator[Issue]:
+def _missing(subject: CheckInput) -> Iterator[Issue]:
     """One that only some scenarios lack is reported on those, as they are read."""
     prompt = subject.prompt
     given = _given(prompt)
@@ -26,7 +26,7 @@ def _missing(subject: Subject) -> Iterator[Issue]:
         yield _issue(MISSING, prompt, name, uses.get(name, []), given, fault, cure)
 
 
-def _undeclared(subject: Subject) -> Iterator[Issue]:
+def _undeclared(subject: CheckInput) -> Iterator[Issue]:
     prompt, settings = subject.prompt, subject.prompt.settings
     declared = {name for name, _, _ in settings.declared}
     # In a template that is misread, keywords pass for variables.

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ablato.lint.issue import Check, Issue, Subject
+from ablato.lint.issue import Check, CheckInput, Issue
 
 
-def _find(subject: Subject) -> Iterator[Issue]:
+def _find(subject: CheckInput) -> Iterator[Issue]:
     prompt = subject.prompt
     if not prompt.settings.scenarios or not any(rule.condition for rule in prompt.rules):
         return

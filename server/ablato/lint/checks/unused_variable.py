@@ -6,7 +6,7 @@ There is no fix: callers may still pass it.
 import re
 from collections.abc import Iterator
 
-from ablato.lint.issue import Check, Issue, Subject
+from ablato.lint.issue import Check, CheckInput, Issue
 from ablato.text.spans import Problem
 
 _TAG = re.compile(r"\{[^{}]{1,600}\}")
@@ -14,7 +14,7 @@ _TAG = re.compile(r"\{[^{}]{1,600}\}")
 _READS_ANY = re.compile(r"\{[~#]*\s*>|\{%-?\s*(?:include|extends|import)\b|\bjson (?:this\b|\.)")
 
 
-def _find(subject: Subject) -> Iterator[Issue]:
+def _find(subject: CheckInput) -> Iterator[Issue]:
     prompt = subject.prompt
     if not prompt.settings.declared:
         return

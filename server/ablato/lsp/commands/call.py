@@ -7,7 +7,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from ablato.lsp.commands.messages import Offer, tell_with_button
-from ablato.lsp.documents import Document
+from ablato.lsp.documents import OpenDocument
 from ablato.lsp.session import Session
 from ablato.models.calling.budget import cure_for
 from ablato.prompt import Prompt
@@ -18,7 +18,7 @@ from ablato.workspace.loading import load_prompt
 @dataclass(frozen=True)
 class Call:
     session: Session
-    document: Document
+    document: OpenDocument
     path: Path
     text: str
     request: types.ExecuteCommandParams

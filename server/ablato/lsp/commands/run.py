@@ -6,14 +6,14 @@ from functools import partial
 
 from lsprotocol import types
 
-from ablato.app.run import run_job
+from ablato.app.run import run_job, save
 from ablato.errors import InputError
 from ablato.lsp.commands.call import Call
 from ablato.lsp.commands.job import carry_out
 from ablato.present import plans, verdicts
 from ablato.prompt import Prompt, refuse_errors
 from ablato.results import RunResult
-from ablato.workspace.records import record_path, require_replaceable, save_record
+from ablato.workspace.records import require_replaceable
 
 _MOST_CHARACTERS = 280
 """About five lines of a notification."""
@@ -35,14 +35,10 @@ async def run_and_save(call: Call) -> None:
     plan = partial(run_job, call.path, prompt, call.session.options())
     question = f"Measure {name}, and save the record?"
     result = await carry_out(call, plan, question, "Run", f"Ablating {name}")
-    if result and result.incomplete:
-        call.tell(f"An incomplete run is not saved. {result.incomplete}", result.usage)
-    elif result:
-        is_new = await asyncio.to_thread(save_record, call.path, prompt, result)
+    if result:
+        outcome = await asyncio.to_thread(save, call.path, prompt, result)
         call.session.refresh([call.document.file])
-        record = record_path(call.path).name
-        saved = f"Saved {record}. Commit it with the prompt."
-        call.session.tell(saved if is_new else f"{record} is up to date.")
+        call.tell(f"{outcome} {result.incomplete or ''}".strip(), result.usage)
 
 
 def _outcome(name: str, result: RunResult) -> str:

@@ -16,7 +16,7 @@ from ablato.lint.checks import gate
 from ablato.lsp import ADD_SCENARIOS, FIX, PRUNE, REWORD, RUN, SAVE, SUGGEST
 from ablato.lsp.analysis import Analysis
 from ablato.lsp.commands.fix import fixes_for
-from ablato.lsp.documents import Document
+from ablato.lsp.documents import OpenDocument
 from ablato.lsp.session import Session
 from ablato.present import markdown, plans
 from ablato.present.verdicts import count
@@ -29,7 +29,7 @@ _MOST_ISSUES = 10
 
 
 async def code_lenses(
-    session: Session, document: Document, _params: types.CodeLensParams
+    session: Session, document: OpenDocument, _params: types.CodeLensParams
 ) -> list[types.CodeLens]:
     command, (start, _) = await next_step(session, document), document.span or (0, 0)
     top = session.server.positions(document.text[:start]).position(start)
@@ -37,7 +37,7 @@ async def code_lenses(
 
 
 async def code_actions(
-    session: Session, document: Document, params: types.CodeActionParams
+    session: Session, document: OpenDocument, params: types.CodeActionParams
 ) -> list[types.Command | types.CodeAction]:
     start, end = session.server.positions(document.text).offsets(params.range)
     is_elsewhere = document.span and (end < document.span[0] or start > document.span[1])
@@ -83,7 +83,7 @@ def _quick_fix(title: str, uri: str, edits: list[types.TextEdit]) -> types.CodeA
     return types.CodeAction(title=title, kind=types.CodeActionKind.QuickFix, edit=edit)
 
 
-async def next_step(session: Session, document: Document) -> types.Command | None:
+async def next_step(session: Session, document: OpenDocument) -> types.Command | None:
     prompt = (await document.analysis()).prompt
     if document.path is None or not prompt.segments:
         return None
@@ -102,7 +102,7 @@ async def next_step(session: Session, document: Document) -> types.Command | Non
     return _command(title, RUN, document.address)
 
 
-async def prompt_actions(session: Session, document: Document) -> list[types.Command]:
+async def prompt_actions(session: Session, document: OpenDocument) -> list[types.Command]:
     first = await next_step(session, document)
     if first is None:
         return []
@@ -117,7 +117,7 @@ async def prompt_actions(session: Session, document: Document) -> list[types.Com
 
 
 async def segment_actions(
-    session: Session, document: Document, selection: types.Range
+    session: Session, document: OpenDocument, selection: types.Range
 ) -> list[types.CodeAction]:
     """Each is a command: its edit may be in another file, and is worked out only if chosen."""
     version, analysis = document.version, await document.analysis()
@@ -165,7 +165,7 @@ def _command(title: str, name: str, *arguments: object) -> types.Command:
 
 
 async def _check_fixes(
-    session: Session, document: Document, selection: types.Range
+    session: Session, document: OpenDocument, selection: types.Range
 ) -> list[types.CodeAction]:
     """The fixes of the quick checks, as the smallest edits that make each."""
     analysis, issues = await document.checked()

@@ -2,13 +2,13 @@
 
 from lsprotocol import types
 
-from ablato.lsp.documents import Document
+from ablato.lsp.documents import OpenDocument
 from ablato.lsp.session import Session
 from ablato.prompt.settings.assistance import completions
 
 
 async def complete(
-    session: Session, document: Document, params: types.CompletionParams
+    session: Session, document: OpenDocument, params: types.CompletionParams
 ) -> list[types.CompletionItem]:
     positions, kinds = session.server.positions(document.text), types.CompletionItemKind
     offset = positions.offset(params.position)

@@ -33,7 +33,7 @@ class OtherFile:
 
 
 @dataclass(frozen=True)
-class Place:
+class FileRange:
     start: int
     end: int
     file: OtherFile | None = None
@@ -41,17 +41,17 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Finding:
-    place: Place
+class Notice:
+    place: FileRange
     severity: Severity
     code: str
     message: str
     faded: bool = False
-    related: tuple[tuple[Place, str], ...] = ()
+    related: tuple[tuple[FileRange, str], ...] = ()
     data: dict[str, object] | None = None
 
 
-def findings(analysis: Analysis, issues: Iterable[Issue] = ()) -> list[Finding]:
+def findings(analysis: Analysis, issues: Iterable[Issue] = ()) -> list[Notice]:
     segments = analysis.prompt.segments
     # A fresh verdict says more than the quick check that foresaw it.
     told = {
@@ -67,12 +67,12 @@ def findings(analysis: Analysis, issues: Iterable[Issue] = ()) -> list[Finding]:
 
 
 def by_file(
-    server: Server, uri: str, text: str, findings: Iterable[Finding]
+    server: Server, uri: str, text: str, findings: Iterable[Notice]
 ) -> dict[str, list[types.Diagnostic]]:
     """By the URI that each belongs to."""
     positions = cache(server.positions)
 
-    def locate(place: Place) -> types.Location:
+    def locate(place: FileRange) -> types.Location:
         file = place.file
         return types.Location(
             uri=file.path.as_uri() if file else uri,
@@ -101,29 +101,32 @@ def by_file(
     return by_uri
 
 
-def _issue_finding(issue: Issue, prompt: Prompt) -> Finding:
+def _issue_finding(issue: Issue, prompt: Prompt) -> Notice:
     problem = issue.problem
     file = (
         OtherFile(Path(problem.file.name).absolute(), problem.file.text) if problem.file else None
     )
-    place, message = Place(problem.start, problem.end, file), markdown.printable(problem.message)
+    place, message = (
+        FileRange(problem.start, problem.end, file),
+        markdown.printable(problem.message),
+    )
     related = tuple((_place(prompt, there), note) for there, note in issue.related)
-    return Finding(place, problem.severity, problem.code, message, related=related)
+    return Notice(place, problem.severity, problem.code, message, related=related)
 
 
-def _place(prompt: Prompt, location: Location) -> Place:
+def _place(prompt: Prompt, location: Location) -> FileRange:
     source = prompt.source_of(location.file)
     file = OtherFile(Path(source.name).absolute(), source.text) if source else None
-    return Place(location.start, location.end, file)
+    return FileRange(location.start, location.end, file)
 
 
-def _verdict_findings(tracked: Mapping[int, TrackedVerdict], prompt: Prompt) -> Iterator[Finding]:
+def _verdict_findings(tracked: Mapping[int, TrackedVerdict], prompt: Prompt) -> Iterator[Notice]:
     places = [_place(prompt, segment.location) for segment in prompt.segments]
     for position, verdict in tracked.items():
         result = verdict.result
         why = verdicts.why(result, verdict.run, verdict.twins_in(prompt))
         stale = " (stale)" if verdict.stale else ""
-        yield Finding(
+        yield Notice(
             places[position],
             _severity(result),
             result.verdict,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from ablato.lsp.analysis import Analysis
-from ablato.lsp.documents import Document
+from ablato.lsp.documents import OpenDocument
 from ablato.lsp.session import Session
 from ablato.present import markdown, rules, verdicts
 from ablato.prompt.compliance import Compliances
@@ -13,7 +13,7 @@ from ablato.text.spans import Location
 
 
 async def inlay_hints(
-    session: Session, document: Document, params: types.InlayHintParams, file: str | None = None
+    session: Session, document: OpenDocument, params: types.InlayHintParams, file: str | None = None
 ) -> list[types.InlayHint]:
     """In the document itself, or in a `file` that holds some of its text."""
     analysis = await document.analysis()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from ablato.lsp.analysis import Analysis
-from ablato.lsp.documents import Document
+from ablato.lsp.documents import OpenDocument
 from ablato.lsp.session import Session
 from ablato.present import hover, rules
 from ablato.prompt.compliance import Compliances
@@ -19,7 +19,7 @@ class Hover(NamedTuple):
 
 
 async def hover_over(
-    session: Session, document: Document, params: types.HoverParams, file: str | None = None
+    session: Session, document: OpenDocument, params: types.HoverParams, file: str | None = None
 ) -> types.Hover | None:
     """In the document itself, or in a `file` that holds some of its text."""
     analysis = await document.analysis()

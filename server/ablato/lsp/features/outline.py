@@ -2,14 +2,14 @@
 
 from lsprotocol import types
 
-from ablato.lsp.documents import Document
+from ablato.lsp.documents import OpenDocument
 from ablato.lsp.session import Session
 from ablato.present import markdown
 from ablato.text.lines import LINE_BREAK, skip_back
 
 
 async def symbols(
-    session: Session, document: Document, _params: types.DocumentSymbolParams
+    session: Session, document: OpenDocument, _params: types.DocumentSymbolParams
 ) -> list[types.DocumentSymbol]:
     prompt = (await document.analysis()).prompt
     text, positions = prompt.text, session.server.positions(prompt.text)

@@ -37,7 +37,7 @@ READERS: tuple[Reader, ...] = (
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Observation:
     features: frozenset[Feature]
     distance: float
     """The mean semantic distance to the input's baselines."""
@@ -88,7 +88,7 @@ class Observer:
                 replies, usual, fmean(apart[at]) if at in apart else None
             )
 
-    async def read(self, replies: Sequence[tuple[int, Reply]]) -> list[Reading]:
+    async def read(self, replies: Sequence[tuple[int, Reply]]) -> list[Observation]:
         """Each comes with the position of its input."""
         if not replies:
             return []
@@ -113,7 +113,9 @@ class Observer:
             means.append(fmean(own[is_baseline:] or [0.0]))
         return means
 
-    def _reading(self, pair: tuple[int, Reply], distance: float, echoes: list[Feature]) -> Reading:
+    def _reading(
+        self, pair: tuple[int, Reply], distance: float, echoes: list[Feature]
+    ) -> Observation:
         baselines = self._baselines[pair[0]]
         shown = [feature for read in READERS for feature in read(pair[1], baselines.usual)]
         if baselines.noise is None:
@@ -122,4 +124,4 @@ class Observer:
             far_from = baselines.noise + 2 * self._spread
         shown += [wording.FAR] * (distance > far_from + policy.FAR_MARGIN) + echoes
         # Thousands of replies share one copy of each feature.
-        return Reading(frozenset(self._known.setdefault(x, x) for x in shown), distance)
+        return Observation(frozenset(self._known.setdefault(x, x) for x in shown), distance)

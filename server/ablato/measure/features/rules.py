@@ -17,7 +17,7 @@ Outcome = tuple[int, int, bool]
 
 
 @dataclass
-class Check:
+class RuleCheck:
     """A rule of the run, once, with the inputs and lines that it belongs to."""
 
     rule: Rule
@@ -33,11 +33,11 @@ def read(reply: Reply, usual: Usual) -> Iterator[Feature]:
             yield Feature(rule.label, rule.axis, outcome, None, is_decision=True, rule=position)
 
 
-def collect_checks(subject: Subject) -> tuple[Check, ...]:
-    checks: dict[Hashable, Check] = {}
+def collect_checks(subject: Subject) -> tuple[RuleCheck, ...]:
+    checks: dict[Hashable, RuleCheck] = {}
 
-    def check_for(rule: Rule) -> Check:
-        return checks.setdefault((rule.key, rule.source, rule.condition), Check(rule))
+    def check_for(rule: Rule) -> RuleCheck:
+        return checks.setdefault((rule.key, rule.source, rule.condition), RuleCheck(rule))
 
     for rule in subject.rules:
         check_for(rule).is_for_all = True
@@ -50,7 +50,7 @@ def collect_checks(subject: Subject) -> tuple[Check, ...]:
     return tuple(checks.values())
 
 
-def rules_for(checks: Sequence[Check], input_: int) -> dict[int, Rule]:
+def rules_for(checks: Sequence[RuleCheck], input_: int) -> dict[int, Rule]:
     return {at: x.rule for at, x in enumerate(checks) if x.is_for_all or input_ in x.inputs}
 
 
@@ -63,7 +63,7 @@ def pass_rates(outcomes: Iterable[Outcome]) -> dict[int, float]:
 
 
 def rule_effects(
-    checks: Sequence[Check],
+    checks: Sequence[RuleCheck],
     line: int,
     before: dict[int, float],
     after: dict[int, float],

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
-from ablato.models.adapter import Adapter
+from ablato.models.completion import Adapter
 from ablato.models.events import OnEvent
 from ablato.models.provider import ModelName
 

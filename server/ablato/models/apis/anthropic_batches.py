@@ -13,9 +13,9 @@ from anthropic.types.messages import MessageBatch, MessageBatchIndividualRespons
 
 from ablato.chat import FILTERED, Reply, Request
 from ablato.errors import SetupError
-from ablato.models.adapter import Completion, Tokens
 from ablato.models.apis import anthropic_messages
 from ablato.models.calling.retries import pause_after
+from ablato.models.completion import Completion, Tokens
 from ablato.models.faults import (
     CallError,
     FilteredError,

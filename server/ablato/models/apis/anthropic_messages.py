@@ -16,14 +16,13 @@ from ablato.models.adapter import (
     NO_TEMPERATURE,
     REFUSED,
     REPLY_SECONDS,
-    Completion,
-    Tokens,
     bound_reply,
     encodable,
     known_limits,
     reported_name,
     unsent_note,
 )
+from ablato.models.completion import Completion, Tokens
 from ablato.models.faults import (
     CallError,
     LostReplyError,

@@ -17,8 +17,6 @@ from ablato.models.adapter import (
     NO_TEMPERATURE,
     REFUSED,
     REPLY_SECONDS,
-    Completion,
-    Tokens,
     bound_reply,
     encodable,
     known_limits,
@@ -26,6 +24,7 @@ from ablato.models.adapter import (
     unsent_note,
 )
 from ablato.models.apis import openai_responses
+from ablato.models.completion import Completion, Tokens
 from ablato.models.cut_prompts import counts_whole_prompt
 from ablato.models.faults import (
     is_filtered,

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from ablato.chat import Reply, Request
 from ablato.errors import SetupError
-from ablato.models.adapter import Completion
 from ablato.models.cache import ReplyCache, reply_key
 from ablato.models.calling.budget import Budget
 from ablato.models.calling.tally import Tally
+from ablato.models.completion import Completion
 from ablato.models.events import Loading, OnEvent
 from ablato.models.faults import CallError, LostReplyError
 from ablato.models.provider import ModelName
@@ -46,11 +46,10 @@ class BatchedRoute:
     def __init__(
         self, model: ModelName, store: BatchStore, budget: Budget, tally: Tally, on_event: OnEvent
     ) -> None:
-        if model.provider.connect_batches is None:
+        if not model.provider.has_batches:
             raise SetupError(
                 f"{model} has no batches. Use an anthropic/ model, or leave out --batch."
             )
-        self._connect = model.provider.connect_batches
         self._model, self._store, self._budget, self._tally = model, store, budget, tally
         self._on_event = on_event
         self._model_key = reply_key(model, Request((), 0))  # the model and its endpoint
@@ -92,7 +91,7 @@ class BatchedRoute:
         async with self._connecting:
             if self._service is None:
                 self._model.require_setup()
-                self._service = service = await asyncio.to_thread(self._connect, self._model)
+                self._service = service = await asyncio.to_thread(_connect, self._model)
                 for batch_id, keys in self._store.open_batches(self._model_key).items():
                     collecting = self._start(self._collect(service, batch_id, keys))
                     self._earlier |= dict.fromkeys(keys, collecting)
@@ -180,3 +179,9 @@ class BatchedRoute:
         task = asyncio.create_task(work)
         self._tasks.append(task)
         return task
+
+
+def _connect(model: ModelName) -> "BatchService":
+    from ablato.models.apis.anthropic_batches import BatchService
+
+    return BatchService(model)

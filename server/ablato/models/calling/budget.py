@@ -13,7 +13,7 @@ from dataclasses import astuple, dataclass
 
 from ablato.chat import Request
 from ablato.errors import Cure, EmbeddingError
-from ablato.models.adapter import Tokens
+from ablato.models.completion import Tokens
 from ablato.models.faults import LostReplyError
 from ablato.models.prices import ASSUMPTION, Price
 

@@ -6,13 +6,13 @@ from contextlib import AsyncExitStack
 
 from ablato.chat import FILTERED, Reply, Request
 from ablato.errors import SetupError
-from ablato.models.adapter import Adapter, Completion
 from ablato.models.cache import ReplyCache
 from ablato.models.calling import retries
 from ablato.models.calling.budget import Budget
 from ablato.models.calling.pace import Pace
 from ablato.models.calling.queue import CallQueue
 from ablato.models.calling.tally import Tally
+from ablato.models.completion import Adapter, Completion
 from ablato.models.cut_prompts import CutCheck
 from ablato.models.events import OnEvent
 from ablato.models.faults import (

@@ -1,26 +1,17 @@
 """Claude, from Anthropic itself."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
-from ablato.models.adapter import Adapter, claude_takes_prefill
+from ablato.models.adapter import claude_takes_prefill
 from ablato.models.apis import opened
+from ablato.models.completion import Adapter
 from ablato.models.provider import ModelName, Provider
-
-if TYPE_CHECKING:
-    from ablato.models.apis.anthropic_batches import BatchService
 
 
 def _messages(model: ModelName) -> Adapter:
     from ablato.models.apis.anthropic_messages import AnthropicMessages, client_for
 
     return AnthropicMessages(model, client_for(model))
-
-
-def _batches(model: ModelName) -> "BatchService":
-    from ablato.models.apis.anthropic_batches import BatchService
-
-    return BatchService(model)
 
 
 PROVIDER = Provider(
@@ -33,5 +24,5 @@ PROVIDER = Provider(
     headers_variable="ANTHROPIC_CUSTOM_HEADERS",
     takes_prefill=claude_takes_prefill,
     connect=lambda model, _: opened(partial(_messages, model)),
-    connect_batches=_batches,
+    has_batches=True,
 )

@@ -3,8 +3,8 @@
 import re
 from contextlib import AbstractAsyncContextManager
 
-from ablato.models.adapter import Adapter
 from ablato.models.apis import bearer, openai_chat_at
+from ablato.models.completion import Adapter
 from ablato.models.events import OnEvent
 from ablato.models.provider import ModelName, Provider, from_environment
 

@@ -3,8 +3,9 @@
 from functools import partial
 
 from ablato.errors import SetupError
-from ablato.models.adapter import Adapter, claude_takes_prefill
+from ablato.models.adapter import claude_takes_prefill
 from ablato.models.apis import opened
+from ablato.models.completion import Adapter
 from ablato.models.provider import Extra, ModelName, Provider
 
 

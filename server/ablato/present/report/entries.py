@@ -16,7 +16,7 @@ Action = Literal["keep", "watch", "remove"]
 
 
 @dataclass(frozen=True)
-class Entry:
+class SegmentEntry:
     position: int
     segment: Segment
     text: str
@@ -31,7 +31,7 @@ class Entry:
 
 def entries_of(
     prompt: Prompt, measurements: Mapping[int, TrackedVerdict], whole_run: bool
-) -> list[Entry]:
+) -> list[SegmentEntry]:
     """After a run of the whole prompt, only an edit leaves a segment without a verdict."""
     lines = [segment.location for segment in prompt.segments]
     texts, entries = segment_texts(prompt), []
@@ -50,7 +50,9 @@ def entries_of(
         if segment.kept:
             action, advice = "keep", "Listed under keep: never pruned."
         text, line = texts[position], lines[position]
-        entries.append(Entry(position, segment, text, line, verdict, action, why, advice, measured))
+        entries.append(
+            SegmentEntry(position, segment, text, line, verdict, action, why, advice, measured)
+        )
     return entries
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, get_args
 
 from ablato.chat import estimate_tokens
-from ablato.present.report.entries import Entry
+from ablato.present.report.entries import SegmentEntry
 from ablato.results import RuleEffect, ScenarioEffect, Verdict
 
 _VERDICT_ORDER = (*get_args(Verdict), "edited", "unmeasured")
@@ -14,22 +14,22 @@ _VISIBLE_MOVE = 0.1
 
 
 class GridRow(NamedTuple):
-    entry: Entry
+    entry: SegmentEntry
     effects: list[ScenarioEffect | None]
     own_inputs: list[str]
     """Those from a pool or from drafts that need this segment. Each would be an empty column."""
 
 
-def tally(entries: Iterable[Entry]) -> list[tuple[str, int]]:
+def tally(entries: Iterable[SegmentEntry]) -> list[tuple[str, int]]:
     counts = Counter(entry.verdict for entry in entries)
     return [(verdict, counts[verdict]) for verdict in _VERDICT_ORDER if counts[verdict]]
 
 
-def by_verdict(entries: Iterable[Entry]) -> list[Entry]:
+def by_verdict(entries: Iterable[SegmentEntry]) -> list[SegmentEntry]:
     return sorted(entries, key=lambda entry: _VERDICT_ORDER.index(entry.verdict))
 
 
-def by_impact(entries: Iterable[Entry]) -> list[Entry]:
+def by_impact(entries: Iterable[SegmentEntry]) -> list[SegmentEntry]:
     """Those that have one, the largest first."""
     ranked = [
         (entry.measured.result.impact, entry)
@@ -39,11 +39,11 @@ def by_impact(entries: Iterable[Entry]) -> list[Entry]:
     return [entry for _, entry in sorted(ranked, key=lambda pair: -pair[0])]
 
 
-def tokens(entries: Iterable[Entry]) -> int:
+def tokens(entries: Iterable[SegmentEntry]) -> int:
     return sum(estimate_tokens(entry.text) for entry in entries)
 
 
-def grid(entries: Sequence[Entry]) -> tuple[list[str], list[GridRow]]:
+def grid(entries: Sequence[SegmentEntry]) -> tuple[list[str], list[GridRow]]:
     """The names of the scenarios that most segments met, and a row a segment."""
     found = [
         (entry, {effect.name: effect for effect in entry.measured.result.scenarios})

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from ablato.present.report.entries import Entry
+from ablato.present.report.entries import SegmentEntry
 from ablato.prompt import Prompt, Segment
 from ablato.prompt.literals.pieces import with_braces
 from ablato.prompt.passages import passages
@@ -15,20 +15,20 @@ from ablato.text.yaml_scalars import Verbatim
 
 
 @dataclass(frozen=True)
-class Piece:
+class Fragment:
     text: str
-    entry: Entry | None
+    entry: SegmentEntry | None
     ends_segment: bool
 
 
 @dataclass(frozen=True)
-class Line:
+class ListedLine:
     number: Location
     """Several lines of a quoted message may stand on one of its file."""
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[Fragment] = field(default_factory=list)
 
 
-def listing(prompt: Prompt, entries: Sequence[Entry]) -> list[Line]:
+def listing(prompt: Prompt, entries: Sequence[SegmentEntry]) -> list[ListedLine]:
     """The prose alone: not its front matter, nor the code or the other keys around it."""
     own = list(passages(prompt.with_safe_text()))
     if not prompt.format.read_messages:
@@ -47,8 +47,8 @@ def listing(prompt: Prompt, entries: Sequence[Entry]) -> list[Line]:
 
 
 def _lines(
-    passage: Passage, marked: Sequence[tuple[Segment, Entry]], index: LineIndex
-) -> list[Line]:
+    passage: Passage, marked: Sequence[tuple[Segment, SegmentEntry]], index: LineIndex
+) -> list[ListedLine]:
     scalar, start = passage.scalar, passage.start
     text, number = scalar.text, index.line(scalar.start + start)
     breaks = list(LINE_BREAK.finditer(text, start))
@@ -57,20 +57,20 @@ def _lines(
     for first, last in zip(starts, ends, strict=True):
         if scalar.places is None or text[first:last].strip():
             number = index.line(scalar.span(first, last)[0])
-        lines.append(Line(Location(passage.file, 0, 0, number)))
+        lines.append(ListedLine(Location(passage.file, 0, 0, number)))
     position = 0
     for stretch, entry in _stretches(text, start, marked):
         parts = LINE_BREAK.split(with_braces(stretch.removeprefix(BOM)))
         for count, part in enumerate(parts):
             position += bool(count)
             if part:
-                lines[position].pieces.append(Piece(part, entry, count == len(parts) - 1))
+                lines[position].pieces.append(Fragment(part, entry, count == len(parts) - 1))
     return lines if lines[-1].pieces else lines[:-1]
 
 
 def _stretches(
-    text: str, offset: int, marked: Sequence[tuple[Segment, Entry]]
-) -> Iterator[tuple[str, Entry | None]]:
+    text: str, offset: int, marked: Sequence[tuple[Segment, SegmentEntry]]
+) -> Iterator[tuple[str, SegmentEntry | None]]:
     for segment, entry in marked:
         yield text[offset : segment.start], None
         yield text[segment.start : segment.end], entry

@@ -17,6 +17,8 @@ SUFFIXES = ("py", "ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs")
 _ADDRESS = re.compile(rf"(.*?\.(?:{'|'.join(SUFFIXES)}))(?:::([\w$.-]+)|:(\d+)|$)", re.IGNORECASE)
 
 _FEWEST_WORDS = 12
+_LONGEST_OPTION = 16
+"""Characters in a string such as "jinja2", which is passed beside a prompt and is none."""
 _ADDRESSES_A_MODEL = re.compile(
     r"\b(?:You are (?:an?|the|[A-Z]\w+,) |You['’]re an? |Your (?:task|job|role|goal) is "
     r"|Act as an? |Tu es (?:une?|l['’ae]) ?|Vous êtes (?:une?|l['’ae]) ?)"
@@ -62,7 +64,11 @@ def strings_named(name: str, expressions: Sequence[Expression]) -> list[Expressi
     return (
         [x for x in expressions if x.name == name]
         or [x for x in expressions if x.name.endswith(f".{name}")]
-        or [x for x in expressions if x.name.startswith(f"{name}.") and x.is_readable]
+        or [
+            x
+            for x in expressions
+            if x.name.startswith(f"{name}.") and x.end - x.start > _LONGEST_OPTION
+        ]
     )
 
 

@@ -12,7 +12,7 @@ from ablato.prompt.literals.pieces import (
     CLOSE,
     OPEN,
     POSITIONAL,
-    Piece,
+    QuotedPiece,
     Unit,
     read_piece,
     with_braces,
@@ -85,14 +85,14 @@ class StringLiteral(Scalar):
 
 def read_literal(source: str, expression: Expression, language: Language) -> StringLiteral | None:
     """None where it cannot be read."""
-    pieces: list[Piece] = []
+    pieces: list[QuotedPiece] = []
     units: list[Unit] = []
     for start, end, is_variable in expression.operands:
         if is_variable:
             units.append(
                 Unit(OPEN + source[start:end] + CLOSE, source[start:end], start, len(pieces))
             )
-            pieces.append(Piece(start, end, "", "", "", '"'))
+            pieces.append(QuotedPiece(start, end, "", "", "", '"'))
         while not is_variable and start < end:
             found = read_piece(source, start, len(pieces), language.is_python, expression.is_raw)
             if found is None:
@@ -137,7 +137,9 @@ def _with_positionals(units: list[Unit], field: re.Pattern[str]) -> Iterator[Uni
     yield from units[position:]
 
 
-def _dedented(units: list[Unit], pieces: list[Piece], function: str) -> tuple[list[Unit], str]:
+def _dedented(
+    units: list[Unit], pieces: list[QuotedPiece], function: str
+) -> tuple[list[Unit], str]:
     """The units inside the margin, and the margin."""
     lines: list[list[Unit]] = [[]]
     for unit in units:

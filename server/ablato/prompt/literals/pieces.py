@@ -43,7 +43,7 @@ class Unit:
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class QuotedPiece:
     start: int
     end: int
     head: str
@@ -73,7 +73,7 @@ class Piece:
 
 def read_piece(
     source: str, start: int, number: int, is_python: bool, is_raw: bool = False
-) -> tuple[Piece, list[Unit]] | None:
+) -> tuple[QuotedPiece, list[Unit]] | None:
     """None where no text string opens at `start`. The source is known to parse."""
     opening = _OPENING.match(source, start)
     if not opening or "b" in opening[1].lower():
@@ -95,7 +95,7 @@ def read_piece(
             ]
             begun = position
     end = position + len(quote)
-    return Piece(start, end, head, source[begun:end], prefix, quote), units
+    return QuotedPiece(start, end, head, source[begun:end], prefix, quote), units
 
 
 def _next(source: str, at: int, prefix: str, quote: str, is_python: bool) -> tuple[str, int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
-from ablato.prompt.literals.pieces import CLOSE, OPEN, POSITIONAL, Piece, Unit
+from ablato.prompt.literals.pieces import CLOSE, OPEN, POSITIONAL, QuotedPiece, Unit
 from ablato.text.lines import line_ending
 from ablato.text.splicing import Edit, origins
 
@@ -20,7 +20,7 @@ class Typing:
 
     source: str
     units: tuple[Unit, ...]
-    pieces: tuple[Piece, ...]
+    pieces: tuple[QuotedPiece, ...]
     is_python: bool
 
     def retyped(self, edits: Sequence[Edit]) -> str:
@@ -59,7 +59,7 @@ class Typing:
                 typed = known.get(each) or piece.typed(each, newline, self.is_python)
                 yield replace(beside, text=each, typed=typed)
 
-    def _typed(self, piece: Piece, units: list[Unit]) -> str:
+    def _typed(self, piece: QuotedPiece, units: list[Unit]) -> str:
         """A piece that cannot interpolate is parted around each value."""
 
         def stands_apart(unit: Unit) -> bool:
@@ -82,7 +82,7 @@ class Typing:
         return f"f{quote}{{{code}}}{quote}" if self.is_python else f"`${{{code}}}`"
 
 
-def _body(piece: Piece, units: list[Unit]) -> str:
+def _body(piece: QuotedPiece, units: list[Unit]) -> str:
     typed: list[str] = []
     for number, unit in enumerate(units):
         starts_line = not number or units[number - 1].text == "\n"

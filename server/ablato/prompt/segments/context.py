@@ -47,6 +47,7 @@ def statements_of(
             () if segment.section is None else headings[segment.section],
             tuple(each.text for each in lead_ins),
             not segment.layout.bullet_width and not has_blank_line(text, end, segment.start),
+            starts_line(text, segment.start),
         )
         end = segment.end
 

@@ -46,6 +46,7 @@ class Statement:
     """The lines that introduce its list or label its block, outermost first."""
     runs_on: bool = False
     """Whether it is in one paragraph with the statement before it."""
+    starts_line: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +119,8 @@ def read_rules(statements: Sequence[Statement]) -> Iterator[Reading]:
     is_named = len(titles) == 1 and all(map(_is_name, titles.pop()))
     for statement in statements:
         claims = []
-        before = before if statement.runs_on else []
+        # Prompts often have one instruction a line, which then sees only the line above.
+        before = (before[-1:] if statement.starts_line else before) if statement.runs_on else []
         for sentence, found, scope in _placed_claims(statement, is_named):
             claims += [claim for claim in found if prompt.binds(claim, scope, sentence, before)]
             before = [*before[-_SENTENCES_IN_VIEW:], sentence]

@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from ablato.models.adapter import Adapter
 from ablato.models.apis import bearer, openai_chat_at
+from ablato.models.completion import Adapter
 from ablato.models.events import OnEvent
 from ablato.models.provider import Extra, ModelName, Provider
 from ablato.models.providers.local.process import run_engine
