@@ -5,7 +5,8 @@ import json
 import pytest
 
 from ablato.prompt import Scenario, Variant, request_for
-from ablato.prompt.tidying import pruned
+from ablato.prompt.tidying import obstacles, pruned
+from ablato.workspace.editing import shared_segments
 from ablato.workspace.loading import load_prompt
 from tests.cli.conftest import SCENARIOS
 from tests.support.runs import ablato, ablato_json, prompt_text, wording
@@ -134,3 +135,46 @@ def test_a_constant_is_sent_measured_and_compared(shop):
     assert ablato("compare", *versions, "--yes", "--fail-on", "worse").returncode == 1
     ablato("prune", shop / "bot.py::SYSTEM", "--yes", "--write")
     assert (shop / "bot.py").read_text().startswith('BASE = "Refunds take 45 days.\\n"\n')
+
+
+def code_prompt(folder, code, name="bot.py::SYSTEM"):
+    (folder / name.partition("::")[0]).write_text(code)
+    return load_prompt(folder / name)
+
+
+def test_a_constant_that_is_a_sentence_is_no_part_of_the_next(tmp_path):
+    code = 'BASE = "Refunds take 45 days. "\nNAME = "Sam"\nSYSTEM = BASE + f"Be {NAME} today."\n'
+    prompt = code_prompt(tmp_path, code)
+    assert [x.text for x in prompt.segments] == ["Be {NAME} today.", "Refunds take 45 days.", "Sam"]
+    sent = request_for(prompt, Scenario("a", "Hi"), Variant(frozenset({0})), 9)
+    assert sent.messages[0].text == "Refunds take 45 days."
+
+
+def test_what_a_file_that_is_no_prompt_uses_is_shared_too(shop):
+    prompt = code_prompt(shop, BOT)
+    assert shared_segments(shop / "bot.py::SYSTEM", prompt) == {}
+    (shop / "other.py").write_text("from bot import BASE\n")
+    assert set(shared_segments(shop / "bot.py::SYSTEM", prompt)) == {2, 3}
+
+    (shop / "tone.txt").write_text("Do your best.\n")
+    (shop / "a.j2").write_text('Hello.\n{% include "tone.txt" %}\n')
+    assert shared_segments(shop / "a.j2", load_prompt(shop / "a.j2")) == {}
+    (shop / "b.txt").write_text('{% include "tone.txt" %}\n')
+    assert "b.txt also uses" in shared_segments(shop / "a.j2", load_prompt(shop / "a.j2"))[1]
+
+
+def test_a_description_with_an_escaped_emoji_has_segments(shop):
+    tools = [{"name": "refund", "description": "Smile 😀 a lot. Refunds take 45 days."}]
+    (shop / "tools.json").write_text(json.dumps(tools))
+    prompt = load_prompt(write_prompt(shop, ["Hello."], tools="tools.json"))
+    assert len(prompt.segments) == 3
+    shorter = json.loads(pruned(prompt, frozenset({2}))["tools.json"])
+    assert shorter[0]["description"] == "Smile 😀 a lot."
+
+
+def test_no_message_of_a_list_in_code_is_emptied(tmp_path):
+    code = (
+        'M = [{"role": "system", "content": "Be a clerk."}, {"role": "user", "content": "Go on."}]'
+    )
+    prompt = code_prompt(tmp_path, code, "bot.py::M")
+    assert "would be empty" in obstacles(prompt, frozenset({1}))[1]

@@ -5,7 +5,7 @@ from ablato.measure.features.distance import TfidfSpace
 from ablato.measure.policy import Design
 from ablato.prompt import parse
 from ablato.subjects.asking import Asker
-from ablato.subjects.jobs import compare_versions
+from ablato.subjects.experiments import compare_versions
 from tests.measure.test_verdicts import SCENARIOS, shop
 from tests.support.runs import prompt_text
 

@@ -11,19 +11,21 @@ import pytest
 
 from ablato.app.job import replayed
 from ablato.app.planning.options import RunOptions
-from ablato.app.planning.runs import draft_run
+from ablato.app.planning.runs import plan_without_key
 from ablato.app.prune import prune_job
 from ablato.app.run import measurement_of
 from ablato.present.json_output import run_json
 from ablato.present.verdicts import OLDER_METHOD, why
+from ablato.results import RunResult
 from ablato.store import open_store
+from ablato.store.encoding import decode
 from ablato.tracking import is_stale, track
 from ablato.workspace.addresses import file_key
 from ablato.workspace.history import known_runs
 from ablato.workspace.loading import load_prompt
 from ablato.workspace.records import placed_in, read_record
 from tests.releases.outputs import json_outputs, shop
-from tests.support.runs import ablato_json
+from tests.support.runs import ablato, ablato_json
 
 RELEASES = [Path(__file__).parent / commit for commit in ("9497da6", "22f86f2")]
 
@@ -98,7 +100,7 @@ def test_stored_replies_are_reused(path, release, monkeypatch):
     # The endpoint is part of each reply's key. Replaying reads the store, and connects to nothing.
     monkeypatch.setenv("OPENAI_BASE_URL", (release / "endpoint.txt").read_text())
     options = RunOptions(method="classic")
-    plan = draft_run(path, load_prompt(path), options)
+    plan = plan_without_key(path, load_prompt(path), options)
     found = replayed(plan, lambda *tools: measurement_of(plan.design, *tools))
     assert [(each.verdict, round(each.impact, 4)) for each in found.segments] == [
         (each["verdict"], each["impact"]) for each in outputs_of(release)["run-classic"]["segments"]
@@ -117,3 +119,19 @@ def test_a_released_ignored_shows_but_is_no_ground_for_removing(path, release, i
     assert [why(each.result, each.run) for each in ignored] == [OLDER_METHOD] * 2
     assert not any(each.removable for each in verdicts)
     assert prune_job(path, prompt, RunOptions()).summary.startswith("Measuring")
+
+
+def test_imports_that_were_joined_to_the_text_keep_their_verdicts_and_their_gate(tmp_path):
+    released = RELEASES[1] / "imports"
+    for file in released.glob("*.txt"):
+        shutil.copy(file, tmp_path / file.stem)
+    path = tmp_path / "CLAUDE.md"
+    prompt = load_prompt(path)
+    run = decode(None, (released / "run.json").read_text(encoding="utf-8"), RunResult, "a run")
+    for stored in (run, placed_in(prompt, read_record(path))):
+        last = track([stored], prompt)[3]
+        assert (str(last.result.location), last.result.verdict) == ("style.md:4", "critical")
+        assert not last.stale
+    assert ablato("check", path).returncode == 0
+    (tmp_path / "style.md").write_text("# Style\n\nTake a deep breath.\n")
+    assert "needed-segment" in ablato("check", path).stdout

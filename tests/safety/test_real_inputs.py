@@ -8,7 +8,7 @@ import pytest
 
 from ablato.app.compare import models_job, versions_job
 from ablato.app.planning.options import RunOptions
-from ablato.app.planning.runs import draft_run
+from ablato.app.planning.runs import plan_without_key
 from ablato.app.prune import prune_job
 from ablato.app.recheck import recheck_job
 from ablato.app.report import report_html
@@ -139,7 +139,7 @@ def test_each_consent_says_who_gets_real_inputs(tmp_path, provider, kind):
         prune_job(path, prompt, options),
         reword_job(path, prompt, 0, ["Post it."], options),
         versions_job(prompt, path, prompt, options),
-        recheck_job(draft_run(path, prompt, options)),
+        recheck_job(plan_without_key(path, prompt, options)),
         *([] if "log" in kind else [suggest_job(path, prompt, options)]),
         models_job(path, prompt, MODELS, options),
     ]

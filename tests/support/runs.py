@@ -18,7 +18,7 @@ from ablato.measure.features.distance import TfidfSpace
 from ablato.measure.policy import Design
 from ablato.prompt import parse
 from ablato.subjects.asking import Asker
-from ablato.subjects.jobs import measure_prompt
+from ablato.subjects.experiments import measure_prompt
 from tests.support.provider import Answer
 
 _PADDING = (

@@ -12,7 +12,7 @@ from ablato.app.planning.costs import combined, plan_extra_calls
 from ablato.app.planning.counts import calls_to_compare
 from ablato.app.planning.options import RunOptions
 from ablato.app.planning.plan import Plan
-from ablato.app.planning.runs import draft_from_nothing
+from ablato.app.planning.runs import plan_from_nothing
 from ablato.app.run import measurement_of
 from ablato.errors import InputError
 from ablato.measure.policy import Design
@@ -46,9 +46,9 @@ def versions_job(
     notes, old = tuple(_caveats(old, new)), _as_it_was_sent(old, new.settings)
     if old.settings.own_temperature != new.settings.own_temperature:
         old, new = _at_own_temperature(old), _at_own_temperature(new)
-    after = draft_from_nothing(path, new, options)
+    after = plan_from_nothing(path, new, options)
     model = options.model or old.settings.model or str(after.model)
-    before = draft_from_nothing(
+    before = plan_from_nothing(
         path, _with_settings(new, old.settings), replace(options, model=model)
     )
     before = replace(before, prompt=old)
@@ -140,7 +140,7 @@ def models_job(
         if not usage.incomplete:
             plan, left = second, ledger.left_of(second.options)
             if plan.estimate.ceiling:
-                plan = await asyncio.to_thread(draft_from_nothing, path, prompt, left)
+                plan = await asyncio.to_thread(plan_from_nothing, path, prompt, left)
             else:
                 plan = plan.without_calls()
             other = await ledger.step(plan, "compare", partial(measurement_of, plan.design))
@@ -169,14 +169,14 @@ async def _difference(
     before: Plan, design: Design, old: Asker | None, new: Asker, make_space: "MakeSpace"
 ) -> Difference | None:
     """`old` asks the old version's model, where that is another."""
-    from ablato.subjects.jobs import compare_versions
+    from ablato.subjects.experiments import compare_versions
 
     old = replace(old or new, prompt=before.prompt, max_tokens=before.max_tokens)
     return await compare_versions(old, new, design, make_space)
 
 
 def _plan_model(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
-    plan = draft_from_nothing(path, prompt, options)
+    plan = plan_from_nothing(path, prompt, options)
     if replayed(plan, partial(measurement_of, plan.design)):
         return plan.without_calls()
     plan.model.require_setup()

@@ -13,7 +13,7 @@ from ablato.app.planning.costs import combined, plan_extra_calls
 from ablato.app.planning.counts import calls_to_compare
 from ablato.app.planning.options import RunOptions
 from ablato.app.planning.plan import Plan
-from ablato.app.planning.runs import draft_run, plan_run
+from ablato.app.planning.runs import plan_run, plan_without_key
 from ablato.app.run import measure_and_keep
 from ablato.errors import InputError
 from ablato.measure.policy import Design
@@ -45,7 +45,7 @@ from ablato.subjects.removable import (
 from ablato.tracking import covers
 from ablato.workspace.editing import shared_segments
 from ablato.workspace.history import current_runs
-from ablato.workspace.last_run import epoch_of, is_on, witnesses_of
+from ablato.workspace.last_run import Start, epoch_of, is_on, witnesses_of
 
 if TYPE_CHECKING:
     from ablato.measure.features.distance import MakeSpace
@@ -80,7 +80,7 @@ def prune_job(
         if prompt.segments[position].kept:
             raise InputError(staying_note(prompt, position, "`keep` names it: remove it there."))
     plan, choice = (
-        draft_run(path, prompt, options),
+        plan_without_key(path, prompt, options),
         Choice(also, lines, shared_segments(path, prompt)),
     )
     run = next((run for run in current_runs(path) if _is_evidence(run, plan)), None)
@@ -95,7 +95,8 @@ def prune_job(
         estimate = trial.estimate
     else:
         estimate = plan.without_calls().estimate
-    summary = f"{'Verifying' if run or lines else 'Measuring, then verifying'} {plan.summary}"
+    whole = replace(plan, start=Start()).summary
+    summary = f"Verifying {whole}" if run or lines else f"Measuring, then verifying {whole}"
     return Job(summary, plan.model, estimate, partial(_prune, plan, choice, run, verified))
 
 
@@ -162,7 +163,7 @@ def _plan_trial(plan: Plan, design: Design, candidates: int) -> Plan:
 async def _verify(
     run: RunResult | None, choice: Choice, design: Design, asker: Asker, space: "MakeSpace"
 ) -> Verified:
-    from ablato.subjects.jobs import verify_pruning
+    from ablato.subjects.experiments import verify_pruning
 
     prompt = asker.prompt
     unreached = unreached_by_classic(run, prompt) if run and not choice.lines else frozenset()

@@ -35,7 +35,7 @@ def recheck_job(plan: Plan) -> Job[tuple[str | None, RunOptions]] | None:
 
 async def _warning(plan: Plan, stored: list[Reply], ledger: Ledger) -> str | None:
     """If the model has drifted, or could not be compared within the caps."""
-    from ablato.subjects.jobs import find_drift
+    from ablato.subjects.experiments import find_drift
 
     affordable = plan.prompt.settings.scenarios[: plan.estimate.ceiling // _DRAWS]
     async with ledger.calling(plan, "recheck") as caller:

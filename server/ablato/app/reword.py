@@ -8,7 +8,7 @@ from ablato.app.job import Job, Ledger
 from ablato.app.planning.costs import plan_extra_calls
 from ablato.app.planning.counts import calls_to_compare
 from ablato.app.planning.options import RunOptions
-from ablato.app.planning.runs import draft_from_nothing
+from ablato.app.planning.runs import plan_from_nothing
 from ablato.errors import InputError
 from ablato.measure import policy
 from ablato.present.verdicts import count
@@ -37,7 +37,7 @@ def reword_job(
         raise InputError("The classic method cannot tell a change from noise. Leave out --method.")
     if why := shared_segments(path, prompt).get(position):
         raise InputError(f"This segment is not reworded on the word of one prompt. {why}")
-    plan = draft_from_nothing(path, prompt, options)
+    plan = plan_from_nothing(path, prompt, options)
     given = list(dict.fromkeys(" ".join(text.split()) for text in wordings))
     _require_usable(path, prompt, position, given)
     number = len(given) or policy.DRAFTED_WORDINGS

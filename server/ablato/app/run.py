@@ -57,7 +57,7 @@ async def measure_and_keep(plan: Plan, ledger: Ledger) -> RunResult:
 
 
 async def measurement_of(design: Design, asker: Asker, make_space: "MakeSpace") -> Measurement:
-    from ablato.subjects.jobs import measure_prompt
+    from ablato.subjects.experiments import measure_prompt
 
     return await measure_prompt(design, asker, make_space)
 

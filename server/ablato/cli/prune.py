@@ -38,7 +38,10 @@ Also = Annotated[
 ]
 Lines = Annotated[
     str | None,
-    typer.Option(metavar="12-18,40", help="Remove just the segments on these lines, guards too."),
+    typer.Option(
+        metavar="12-18,40",
+        help="Remove just these lines, guards too. In another file: tools.json:7.",
+    ),
 ]
 _DIFF_STYLES = {"-": "red", "+": "green", "@": "cyan"}
 

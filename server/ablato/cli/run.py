@@ -7,7 +7,7 @@ import typer
 
 from ablato.app.planning.options import RunOptions
 from ablato.app.planning.plan import Plan
-from ablato.app.planning.runs import draft_run
+from ablato.app.planning.runs import plan_without_key
 from ablato.app.recheck import recheck_job
 from ablato.app.run import run_job, save
 from ablato.cli import options
@@ -62,7 +62,9 @@ def run(
     )
     drift = None
     if wants_recheck:
-        drift, left = _recheck(draft_run(file, prompt, replace(run_options, full=False)), yes)
+        drift, left = _recheck(
+            plan_without_key(file, prompt, replace(run_options, full=False)), yes
+        )
         job = run_job(file, prompt, replace(left, full=full))
     result = carry_out(job, yes)
     if drift:

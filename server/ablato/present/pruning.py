@@ -132,7 +132,8 @@ def pruning_json(pruning: Pruning) -> Json:
         "tiers": [
             {
                 "kind": tier.kind,
-                "lines": sorted({pruning.prompt.segments[x].line for x in tier.positions}),
+                "lines": _lines_by_file(pruning.prompt, tier).pop(None, []),
+                "files": {x: y for x, y in _lines_by_file(pruning.prompt, tier).items() if x},
                 "segments": len(tier.positions),
                 "tokens": tier.saving.tokens_before - tier.saving.tokens_after,
                 "saved_per_1000_calls": figure(tier.saving.dollars_a_thousand_calls, digits=6),
@@ -143,6 +144,11 @@ def pruning_json(pruning: Pruning) -> Json:
         "text": _shown(pruning)[None],
         "files": {file: text for file, text in _shown(pruning).items() if file},
     }
+
+
+def _lines_by_file(prompt: Prompt, tier: Tier) -> dict[str | None, list[int]]:
+    segments = [prompt.segments[x] for x in sorted(tier.positions)]
+    return {x.file: sorted({y.line for y in segments if y.file == x.file}) for x in segments}
 
 
 def _shown(pruning: Pruning) -> Texts:

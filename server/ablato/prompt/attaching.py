@@ -98,6 +98,6 @@ def with_attachments(prompt: Prompt, attachments: Sequence[Passage]) -> Prompt:
     """Their segments follow the prompt's own."""
     if not attachments:
         return prompt
-    segments = (*prompt.segments, *(x for passage in attachments for x in passage.placed))
+    segments = (*prompt.segments, *(x for passage in attachments for x in passage.in_file))
     rules = (*(rule for segment in segments for rule in segment.rules), *prompt.settings.rules)
     return replace(prompt, segments=segments, rules=rules, attachments=tuple(attachments))

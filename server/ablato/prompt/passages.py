@@ -96,7 +96,7 @@ def segmented(prompt: Prompt, passage: Passage, is_in_file: bool = True) -> Pass
     segments = tuple(map(attached, segments))
     placed = _placed(scalar, segments, prompt.text_of(passage.file)) if is_in_file else segments
     placed = tuple(replace(segment, section=None) for segment in placed)
-    return replace(passage, segments=segments, sections=sections, placed=placed)
+    return replace(passage, segments=segments, sections=sections, in_file=placed)
 
 
 def find_quoted_segments(prompt: Prompt) -> tuple[tuple[Segment, ...], tuple[Section, ...]]:
@@ -151,7 +151,7 @@ def files_of(prompt: Prompt) -> Iterator[tuple[int, Prompt]]:
     for passage in prompt.attachments:
         if isinstance(passage.scalar, Verbatim):
             yield first, as_prompt(prompt, passage)
-        first += len(passage.placed)
+        first += len(passage.in_file)
 
 
 def unquoted(prompt: Prompt) -> list[tuple[Passage | None, Segment]]:

@@ -70,8 +70,18 @@ def applied(prompt: Prompt, variant: Variant, find: FindEdits) -> Prompt:
 
 def pruned(prompt: Prompt, removed: frozenset[int]) -> Texts:
     """`without`, to be written. Raises InputError too if the rest would be read another way."""
-    require_same_reading(prompt, without(prompt.own, removed)[None])
+    own = without(prompt.own, removed)[None]
+    require_same_reading(prompt, own)
+    if _blank_messages(prompt, own) > _blank_messages(prompt, prompt.text):
+        raise InputError("Its message would be empty, which providers refuse. Remove it by hand.")
     return without(prompt, removed)
+
+
+def _blank_messages(prompt: Prompt, text: str) -> int:
+    """In a list in code, which the app sends as it stands."""
+    read = prompt.format.read_messages if prompt.dialect == "source" else None
+    messages = read(text, prompt.name)[0] if read else ()
+    return sum(bool(x.role) and not x.content.strip() for x in messages)
 
 
 def obstacles(prompt: Prompt, candidates: frozenset[int]) -> dict[int, str]:

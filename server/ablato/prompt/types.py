@@ -97,7 +97,7 @@ class Passage:
     segments: tuple[Segment, ...] = ()
     """With `sections`, at offsets into the scalar's text."""
     sections: tuple[Section, ...] = ()
-    placed: tuple[Segment, ...] = ()
+    in_file: tuple[Segment, ...] = ()
     """The same segments as they are written in the file."""
 
 
@@ -218,7 +218,7 @@ class Prompt:
         """Without its attachments."""
         if not self.attachments:
             return self
-        attached = sum(len(passage.placed) for passage in self.attachments)
+        attached = sum(len(passage.in_file) for passage in self.attachments)
         return replace(
             self, segments=self.segments[: len(self.segments) - attached], attachments=()
         )

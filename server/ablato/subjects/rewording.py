@@ -13,7 +13,7 @@ from ablato.prompt.rewording import fits, reworded, variables_of
 from ablato.results import Wording
 from ablato.subjects.asking import Asker
 from ablato.subjects.drafts import ask_to_write
-from ablato.subjects.jobs import compare_versions
+from ablato.subjects.experiments import compare_versions
 from ablato.text.secrets import masked
 
 _ITEM = re.compile(r"(?m)^\W{0,3}\d[.):][^\w{$<%]*\s([^\n]+?)[\s\"”*]*$")

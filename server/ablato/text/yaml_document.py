@@ -169,6 +169,10 @@ class _Converter:
             return [self.convert(item, (*path, index)) for index, item in enumerate(node.value)]
         if node.id == "mapping":
             return self._mapping(node, path)
+        if node.style == '"':  # JSON spells an emoji as two escapes, which YAML leaves apart.
+            node.value = node.value.encode("utf-16", "surrogatepass").decode(
+                "utf-16", "surrogatepass"
+            )
         self.document.spellings[path] = node.value
         if node.style:
             return node.value

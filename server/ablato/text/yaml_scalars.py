@@ -11,7 +11,8 @@ from ablato.text.splicing import Edit, origins
 from ablato.text.yaml_document import read_yaml
 
 _PROPERTIES = re.compile(r"(?:[&!]\S*+\s++)*+")
-_ESCAPE = r"\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|.)"
+_SURROGATE_PAIR = r"u[dD][89abAB][\da-fA-F]{2}\\u[dD][c-fC-F][\da-fA-F]{2}"
+_ESCAPE = rf"\\(?:{_SURROGATE_PAIR}|x[\da-fA-F]{{2}}|u[\da-fA-F]{{4}}|U[\da-fA-F]{{8}}|.)"
 _CHARACTER = {'"': re.compile(rf"{_ESCAPE}|\S", re.DOTALL), "'": re.compile(r"''|\S")}
 _VISIBLE = re.compile(r"\S")
 _INDENT = re.compile(r"(?<![^\r\n]) *+(?=[^ \r\n])")
@@ -145,5 +146,5 @@ def locate(text: str, span: Span, value: str) -> Scalar | None:
 
 def _is_escaped_space(written: str) -> bool:
     if len(written) > 2:
-        return chr(int(written[2:], 16)).isspace()
+        return chr(int(written[2:].partition("\\")[0], 16)).isspace()
     return len(written) == 2 and (written[1] in "ntrvfN_LP" or written[1].isspace())

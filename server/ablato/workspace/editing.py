@@ -8,10 +8,14 @@ from pathlib import Path
 from ablato.errors import InputError
 from ablato.prompt import Prompt
 from ablato.prompt.editing import Texts
+from ablato.prompt.formats.source_code import address_of
+from ablato.prompt.types import Slot
 from ablato.workspace.addresses import file_of
+from ablato.workspace.boundary import workspace_of
 from ablato.workspace.discovery import prompt_files
 from ablato.workspace.files import FileEdit, read_text, require_writable, write_text
 from ablato.workspace.loading import listed_files, load_prompt, prompts_in
+from ablato.workspace.searching import workspace_texts
 
 _MOST_PROMPTS = 2000
 
@@ -44,13 +48,13 @@ def write_changes(edits: list[FileEdit]) -> None:
 def shared_segments(path: Path, prompt: Prompt) -> dict[int, str]:
     """Those that something else uses too, by position, each with why it must therefore stay."""
     users = _other_prompts(path, prompt) if prompt.sources else {}
+    mentions = _mentions(path, prompt)
     found = {}
     for position, segment in enumerate(prompt.segments):
-        if segment.file in users and segment.file:
-            found[position] = f"{users[segment.file]} also uses {segment.file}."
-        elif segment.slot[:1] == ("constant",) and _is_read_elsewhere(prompt, segment.slot[1]):
-            found[position] = f"Other code also uses {segment.slot[1]}."
-    return {x: f"{why} Measure that too, then edit it by hand." for x, why in found.items()}
+        if user := users.get(segment.file or "") or mentions.get(segment.slot):
+            name = segment.file or segment.slot[1]
+            found[position] = f"{user} also uses {name}. If neither needs it, remove it by hand."
+    return found
 
 
 def _other_prompts(path: Path, prompt: Prompt) -> dict[str, str]:
@@ -67,8 +71,27 @@ def _other_prompts(path: Path, prompt: Prompt) -> dict[str, str]:
     return users
 
 
-def _is_read_elsewhere(prompt: Prompt, code: str) -> bool:
-    """Its name stands once where it is given its value, and once where this string adds it."""
-    name = re.escape(code.rpartition(".")[2])
-    is_exported = re.search(rf"\bexport \w+ {name}\b", prompt.text)
-    return bool(is_exported) or len(re.findall(rf"(?<![\w$]){name}(?![\w$])", prompt.text)) > 2
+def _mentions(path: Path, prompt: Prompt) -> dict[Slot, str]:
+    """For each of its constants and partials, any other file that names it, prompt or not."""
+    patterns, users = dict[Slot, str](), dict[Slot, str]()
+    for slot in (passage.slot for passage in prompt.attachments):
+        if slot[0] == "partial":
+            name = re.escape(slot[1].rpartition("/")[2])
+            patterns[slot] = rf"\{{(?:\{{~?#?>|%[-+]?\s*include)[^{{}}]*?(?<![\w-]){name}(?![\w-])"
+        elif slot[0] == "constant":
+            name = rf"(?<![\w$]){re.escape(slot[1].rpartition('.')[2])}(?![\w$])"
+            patterns[slot] = rf"(?s)\A(?=.*\b{re.escape(file_of(path).stem)}\b).*{name}"
+            # It stands once where it is given its value, and once where this string adds it.
+            if len(re.findall(name, prompt.text)) > 2:
+                users[slot] = "Other code"
+    own = {x.resolve() for x in (file_of(path), *map(Path, prompt.files))}
+    root = workspace_of(path.parent.resolve())
+    for file, text in workspace_texts(root) if patterns else ():
+        users |= {
+            slot: file.name
+            for slot, pattern in patterns.items()
+            if (slot[0] == "partial" or address_of(file.name))
+            and file not in own
+            and re.search(pattern, text)
+        }
+    return users

@@ -4,7 +4,7 @@ import pytest
 
 from ablato.app.check import check_paths
 from ablato.app.planning.options import RunOptions
-from ablato.app.planning.runs import draft_run
+from ablato.app.planning.runs import plan_without_key
 from ablato.app.prune import prune_job
 from ablato.app.run import run_job
 from ablato.chat import Message, Sampling
@@ -157,7 +157,7 @@ def test_a_last_model_turn_is_a_prefill_and_declared_sampling_is_sent(files, pro
     assert provider.requests[0].body["stop"] == ["END"]
     assert any("the prompt's own 0.7" in note for note in run.notes)
     with pytest.raises(InputError, match="takes no such prefill"):
-        draft_run(path, prompt, RunOptions("anthropic/claude-haiku-5-5"))
+        plan_without_key(path, prompt, RunOptions("anthropic/claude-haiku-5-5"))
 
 
 def test_the_workspaces_file_gives_defaults_and_lists_files(files):

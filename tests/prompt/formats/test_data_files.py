@@ -11,7 +11,7 @@ CHAT = '[{"role": "system", "content": "Be kind."}]'
 DATA = [
     ("promptfooconfig.yaml", "prompts:\n  - Be kind.\n", "promptfoo's configuration"),
     ("agents.YML", "role: Be kind.\n", "no known prompt format"),
-    ("tools.json", '[{"name": "refund"}]', "no known prompt format"),
+    ("tools.json", '[{"name": "refund"}]', "lists tools"),
     ("review.toml", 'prompt = "Be kind."\n', "no known prompt format"),
     ("logs.jsonl", f'{{"messages": {CHAT}}}\n', "no known prompt format"),
     ("a.prompt.ablato.yaml", "scenarios: [Hi]\n", "Ablato's settings"),

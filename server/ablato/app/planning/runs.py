@@ -26,7 +26,7 @@ _LEAST_LEFT = 0.1
 def estimate_run(path: Path, prompt: Prompt, options: RunOptions) -> Estimate:
     """For display: where a run could not start, the calls alone."""
     try:
-        return draft_run(path, prompt, options).estimate
+        return plan_without_key(path, prompt, options).estimate
     except AblatoError:
         design = _design(prompt, options)
         if not (prompt.segments and (prompt.settings.scenarios or design.drafts)):
@@ -37,13 +37,13 @@ def estimate_run(path: Path, prompt: Prompt, options: RunOptions) -> Estimate:
 
 
 def plan_run(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
-    plan = draft_run(path, prompt, options)
+    plan = plan_without_key(path, prompt, options)
     if plan.estimate.ceiling:
         plan.model.require_setup()
     return plan
 
 
-def draft_run(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
+def plan_without_key(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
     """As `plan_run`, but asks for no key."""
     design = _design(prompt, options)
     _require_something_to_measure(path, prompt, design)
@@ -71,9 +71,9 @@ def draft_run(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
     return with_budget(plan, left, ceiling_for(plan.total_calls))
 
 
-def draft_from_nothing(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
+def plan_from_nothing(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
     """For a job that shares the replies and drafts of earlier runs, but none of their verdicts."""
-    plan = draft_run(path, prompt, options)
+    plan = plan_without_key(path, prompt, options)
     design = replace(plan.design, known={}, lost_signs=())
     calls = calls_to_run(prompt, design)
     plan = replace(plan, start=Start(design, plan.start.epoch), total_calls=calls)

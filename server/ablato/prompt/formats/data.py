@@ -11,6 +11,7 @@ _CURES = {
         "This is promptfoo's configuration, not a prompt. Name a file that its `prompts` lists, "
         "or save an inline one as a .prompt file."
     ),
+    "*tools.*": "This file lists tools. Name a prompt whose settings have it under `tools`.",
     "*": (
         "This is a data file in no known prompt format, so its keys would be measured as prose. "
         "Save the prompt's text as a .prompt file, or list `messages` with `role` and `content` "

@@ -17,6 +17,7 @@ SUFFIXES = ("py", "ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs")
 _ADDRESS = re.compile(rf"(.*?\.(?:{'|'.join(SUFFIXES)}))(?:::([\w$.-]+)|:(\d+)|$)", re.IGNORECASE)
 
 _FEWEST_WORDS = 12
+_MOST_SUGGESTED = 5
 _LONGEST_OPTION = 16
 """Characters in a string such as "jinja2", which is passed beside a prompt and is none."""
 _ADDRESSES_A_MODEL = re.compile(
@@ -95,7 +96,9 @@ def _read_messages(text: str, name: str) -> QuotedMessages:
             ),
         )
     else:
-        names = ", ".join(f"{file}::{x.name}" for x in named or likely_prompts(file, text))
+        longest = sorted(expressions, key=lambda x: x.start - x.end)[:_MOST_SUGGESTED]
+        others = named or likely_prompts(file, text) or longest
+        names = ", ".join(f"{file}::{x.name}" for x in others)
         cure = f"Name one of: {names}." if names else f"Write {file}::NAME, or {file}:LINE."
         fault = f"{'Several strings are' if named else 'No string is'} named {wanted}."
         message = f"{fault if wanted else 'Name a string.'} {cure}"

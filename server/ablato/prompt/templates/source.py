@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from ablato.prompt.literals.constants import constants_in
 from ablato.prompt.literals.expressions import Expression
 from ablato.prompt.literals.literal import StringLiteral
 from ablato.prompt.literals.pieces import CLOSE, OPEN, POSITIONAL, split_field
@@ -16,11 +17,13 @@ from ablato.prompt.templates.template import Dialect, Part, Renderer, Scan, Tag
 _CODE = re.compile(f"(?!{POSITIONAL}){OPEN}(?P<code>[^{CLOSE}]+){CLOSE}")
 _PLACED = rf"{POSITIONAL}(?P<place>\d+)(?P<typed>[^{CLOSE}]*){CLOSE}"
 _FIELDS = {name: re.compile(f"{_PLACED}|{field.pattern}") for name, field in FIELDS.items()}
+_ENDS_A_SENTENCE = re.compile(r"(?:[.!?。]\W*|\n\s*)\Z")
 _Values = Mapping[str, object]
 
 
 def source_dialect(literal: StringLiteral) -> Dialect:
-    string = _String(literal.expression, literal.language.is_python, literal.indented)
+    prose = frozenset(x for x, y in constants_in([literal]) if _ENDS_A_SENTENCE.search(y.text))
+    string = _String(literal.expression, literal.language.is_python, literal.indented, prose)
     return Dialect(string.scan, string.compile)
 
 
@@ -29,6 +32,8 @@ class _String:
     expression: Expression
     is_python: bool
     indented: Callable[[str], str]
+    prose: frozenset[str] = frozenset()
+    """The constants that are whole sentences, and so no part of the one that follows."""
 
     def scan(self, text: str, start: int) -> Scan:
         return Scan(tuple(sorted(self._tags(text, start), key=lambda tag: tag.start)))
@@ -40,7 +45,7 @@ class _String:
         """An interpolation always needs a value. A field that gets none stays as it is typed."""
         for found in _CODE.finditer(text, start):
             name, _ = self._split(found["code"])
-            yield Tag("value", *found.span(), variables=(name,))
+            yield Tag("marker" if name in self.prose else "value", *found.span(), variables=(name,))
         text = _CODE.sub(lambda found: "\0" * len(found[0]), text)
         if not (step := self.expression.filling):
             yield from BRACES.scan(text, start).tags

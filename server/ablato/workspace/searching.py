@@ -1,0 +1,44 @@
+"""The files of a workspace in which text is looked for: those that git tracks or would."""
+
+import os
+import stat
+import subprocess
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from ablato.errors import InputError
+from ablato.text.spans import MOST_CHARACTERS
+from ablato.workspace.addresses import RECORD_SUFFIX
+from ablato.workspace.boundary import refuse_private
+from ablato.workspace.discovery import files_under
+from ablato.workspace.files import read_text
+
+_MOST_FILES = 200_000
+_COPIES = (RECORD_SUFFIX, ".log", ".map", ".lock", ".snap", ".pyc")
+"""Endings of files that repeat text which is written elsewhere."""
+_LISTING = ("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate")
+
+
+def workspace_files(root: Path) -> list[Path]:
+    """Outside a repository, all but installed packages."""
+    with suppress(OSError, subprocess.CalledProcessError):
+        listed = subprocess.run(_LISTING, cwd=root, capture_output=True, check=True).stdout
+        names = (os.fsdecode(name) for name in listed.split(b"\0") if name)
+        if files := [
+            root / x for x in names if not {"node_modules", "site-packages"} & {*x.split("/")}
+        ]:
+            return files
+    return list(islice(files_under(root, lambda _error: None), _MOST_FILES))
+
+
+def workspace_texts(root: Path) -> Iterator[tuple[Path, str]]:
+    """Without links, hidden files, files of keys, and those that are no text or are too long."""
+    for file in workspace_files(root):
+        with suppress(OSError, InputError):
+            status = file.lstat()
+            is_plain = stat.S_ISREG(status.st_mode) and status.st_size <= MOST_CHARACTERS
+            if is_plain and not file.name.endswith(_COPIES):
+                refuse_private(file, root, file.name)
+                yield file, read_text(file)
