@@ -98,7 +98,9 @@ def _edit_to_hints(client: _Client, path: Path, text: str, edits: int) -> list[f
     waits = []
     for version in range(1, edits + 1):
         began = time.perf_counter()
-        changes = [{"text": f"{text}\n      Use at most {version + 1} sentences.\n"}]
+        changes = [
+            {"text": f"{text}\n      # Style\n      Always use at most {version + 1} sentences.\n"}
+        ]
         changed = {"textDocument": document | {"version": version}, "contentChanges": changes}
         client.send("textDocument/didChange", changed)
         assert len(client.ask("textDocument/inlayHint", request)) == hints + 1
