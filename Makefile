@@ -1,10 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo demo-app test lint bench
 
 demo: .venv/.local
 	$(BIN)/ablato run examples/bakery.prompt
+
+demo-app: .venv/.local
+	cd examples/app && PATH="$(CURDIR)/$(BIN):$$PATH" python local_model.py \
+	  "ablato record -- python app.py && ablato run app.py --price 0,0 --yes"
 
 # Hundreds of tests start the command, which must not compile itself each time.
 test: .venv/.dev
@@ -20,6 +24,7 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.inputs
 	$(BIN)/python -m benchmarks.edits
 	$(BIN)/python -m benchmarks.footprint
+	$(BIN)/python -m benchmarks.recording
 	$(BIN)/python -m benchmarks.real_model
 
 .PHONY: generated
@@ -46,8 +51,15 @@ test-wheels: .venv/.dev
 	done; done
 
 .PHONY: test-servers test-editors screenshot
-test-servers: .venv/.dev .tools/llama.cpp/.ready
+test-servers: .venv/.dev .tools/llama.cpp/.ready .tools/clients/.installed
 	$(BIN)/pytest tests/servers
+
+# The SDKs that apps use, apart from Ablato's own dependencies.
+.tools/clients/.installed: | .venv/.dev
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet openai anthropic google-genai langchain-openai openai-agents
+	npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund ai@6 @ai-sdk/openai@3 @ai-sdk/anthropic@3 zod
+	touch $@
 
 test-editors: .venv/.dev vsix .tools/code-server/.ready .tools/nvim/.ready
 	$(BIN)/pytest tests/editors

@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import * as path from "node:path";
-import { languages, type TextDocument, workspace } from "vscode";
+import { languages, type TextDocument, type Uri, workspace } from "vscode";
 import { workspaceFolders } from "./host";
 import lists from "./lists.json";
 import { listedFiles, mayHoldPrompt } from "./recognising";
@@ -27,16 +27,18 @@ export function servedDocuments(): Filter[] {
 }
 
 /** Source code counts only if it seems to hold a prompt, so that ordinary code starts nothing. */
-export function isServed(document: TextDocument): boolean {
+export function looksLikePrompt(document: TextDocument): boolean {
+  if (document.uri.scheme === "file" && existsSync(document.fileName + SETTINGS_SUFFIX)) return true;
   if (languages.match({ scheme: "file", pattern: SOURCE_CODE }, document) > 0) {
-    return existsSync(document.fileName + SETTINGS_SUFFIX) || mayHoldPrompt(document.getText());
+    return mayHoldPrompt(document.getText());
   }
-  return isSynced(document);
+  return languages.match(servedDocuments(), document) > 0;
 }
 
-/** Whether the server is sent its text. */
-export function isSynced(document: TextDocument): boolean {
-  return languages.match(servedDocuments(), document) > 0;
+/** Whether the server is sent its text without being asked to. */
+export function matchesByName(uri: Uri): boolean {
+  const open = workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());
+  return languages.match(servedDocuments(), open ?? ({ uri, languageId: "" } as TextDocument)) > 0;
 }
 
 function userPatterns(): string[] {

@@ -1,16 +1,17 @@
-/** Wires the parts together. No server starts until a prompt is opened. */
+/** Wires the parts together. No server starts until there is a prompt or a recording. */
 
 import { readdirSync } from "node:fs";
 import * as path from "node:path";
 import { commands, type ExtensionContext, window, workspace } from "vscode";
 import { paletteCommands } from "./commands";
-import { isServed, WORKSPACE_FILE } from "./documents";
+import { looksLikePrompt, WORKSPACE_FILE } from "./documents";
 import { openExample } from "./example";
 import { PrivateEnvironment } from "./install/environment";
 import { Installer } from "./install/installer";
 import { showFailure } from "./notify";
 import { ActiveRuns } from "./run/active";
 import { showOffer } from "./run/offers";
+import { hasRecordings } from "./run/recording";
 import { Runner } from "./run/runner";
 import type { Offer } from "./server/additions";
 import { Connection } from "./server/connection";
@@ -18,7 +19,6 @@ import { Launcher } from "./server/launch";
 import { createMiddleware } from "./server/middleware";
 import { showGutter } from "./view/gutter";
 import { Marks } from "./view/marks";
-import { serveOtherFiles } from "./view/otherFiles";
 import { Pages } from "./view/pages";
 import { Reports } from "./view/report";
 import { Reviews } from "./view/review";
@@ -60,7 +60,9 @@ export function activate(context: ExtensionContext): void {
 
   let wanted = false;
   const startForPrompt = guard(async () => {
-    if (wanted || !workspace.textDocuments.some(isServed)) return;
+    const prompts = workspace.textDocuments.filter(looksLikePrompt);
+    for (const { uri } of prompts) connection.adopted.add(uri);
+    if (wanted || !(prompts.length > 0 || (await hasRecordings()))) return;
     wanted = true;
     await connection.sync();
     if (connection.state === "missing" && (await installer.offerOnce())) await connection.sync();
@@ -75,6 +77,7 @@ export function activate(context: ExtensionContext): void {
     reviews,
     reports,
     secrets,
+    memory: context.workspaceState,
     log,
     openExample: () => openExample(bundled, storage),
   });
@@ -83,7 +86,6 @@ export function activate(context: ExtensionContext): void {
     pages,
     reports,
     showGutter(marks),
-    serveOtherFiles(connection, marks),
     showStatus(connection, runs, marks),
     ...Object.entries(palette).map(([id, action]) => commands.registerCommand(id, guard(action))),
     connection.onDidChange(() => {

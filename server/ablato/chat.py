@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Role = Literal["system", "user", "assistant", "tool"]
+Api = Literal["chat", "responses", "anthropic", "gemini"]
 
 FILTERED = "[refused by a content filter]"
 """Stands for the reply to a request that no model got to see."""
@@ -17,6 +18,8 @@ class ToolCall:
     name: str
     arguments: str
     """JSON with sorted keys, or the model's own text where that was not JSON."""
+    signature: str = field(default="", compare=False)
+    """Gemini's proof of the thinking that led to it, where a log has that."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,8 @@ class Message:
     tool_calls: tuple[ToolCall, ...] = ()
     uncached: int = 0
     """So many characters at the end of the text differ from call to call."""
+    reasoning: str = field(default="", compare=False)
+    """What the model thought before it, where a log has that."""
 
     @property
     def prefix(self) -> str:
@@ -61,6 +66,16 @@ class Sampling:
 
 
 @dataclass(frozen=True, slots=True)
+class Sent:
+    """A request as an app sent it, without its headers."""
+
+    api: Api
+    path: str
+    """From the provider's endpoint on."""
+    body: str
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
     messages: tuple[Message, ...]
     max_tokens: int
@@ -68,6 +83,8 @@ class Request:
     """Tells apart equal requests that each need a reply of their own."""
     tools: tuple[Tool, ...] = ()
     sampling: Sampling = field(default=Sampling())
+    sent: Sent | None = None
+    """Of a recording. This is what goes out, and the other fields only describe it."""
 
     @property
     def prefill(self) -> str:

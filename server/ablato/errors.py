@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Cure = Literal["key", "model", "problems", "calls", "cost", "again"]
+Cure = Literal["record", "key", "model", "problems", "calls", "cost", "again"]
 """What to set, look at or raise, for a front that can offer a button."""
 
 

@@ -35,10 +35,12 @@ Reason = Literal[
     "unbroken-ban",
     "unreached",
     "no-tools",
+    "no-test",
     # inconclusive
     "missing-replies",
     "unclear",
     "noise",
+    "flaky",
 ]
 ChangeKind = Literal[
     "rule-fails",
@@ -54,6 +56,7 @@ ChangeKind = Literal[
     "settles",
     "right",
     "wrong",
+    "fails",
 ]
 METHOD_VERSION = 3
 """A run starts only from one of the same version."""
@@ -246,7 +249,7 @@ class RunResult:
     setup: str
     """`Prompt.setup` at the time: when it differs now, the verdicts are stale."""
     model: str
-    method: Method
+    method: Literal[Method, "command"]
     embeddings: str
     scenarios: tuple[str, ...]
     segments: tuple[SegmentResult, ...]

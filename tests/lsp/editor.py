@@ -116,7 +116,11 @@ class Editor:
         )
         capabilities.workspace.workspace_edit.document_changes = not plain
         await self.client.initialize_session(
-            types.InitializeParams(capabilities=capabilities, initialization_options=settings)
+            types.InitializeParams(
+                capabilities=capabilities,
+                initialization_options=settings,
+                root_uri=self.folder.as_uri(),
+            )
         )
 
     @property

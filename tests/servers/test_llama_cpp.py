@@ -1,7 +1,9 @@
 """The OpenAI-compatible adapter against llama.cpp's own server, with a real model."""
 
+import shutil
 import socket
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +16,7 @@ from ablato.models.providers import resolve_model
 from ablato.models.providers.local.weights import find_weights
 from tests.models.asking import connect, request
 from tests.support.provider import KEY
+from tests.support.runs import ablato, ablato_json
 
 SERVER = Path(__file__).parents[2] / ".tools/llama.cpp/bin/llama-server"
 SENTENCE = "Answer in a calm and friendly tone. "
@@ -83,3 +86,12 @@ async def test_a_prompt_that_is_too_long_stops_the_run(complete):
 async def test_a_bad_key_stops_the_run(complete):
     with pytest.raises(SetupError, match="refused the key"):
         await complete(request(), key="wrong")
+
+
+def test_an_app_is_recorded_and_measured(url, tmp_path):
+    shutil.copytree(Path(__file__).parents[2] / "examples/app", tmp_path, dirs_exist_ok=True)
+    here = {"cwd": tmp_path, "OPENAI_BASE_URL": url, "OPENAI_API_KEY": KEY}
+    assert "100% of their text" in ablato("record", "--", sys.executable, "app.py", **here).stderr
+    run = ablato_json("run", "app.py", "--yes", "--price", "0,0", "--lines", "hours.txt:1", **here)
+    [hours] = run["segments"]
+    assert hours["verdict"] in ("critical", "high", "contextual")

@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from uuid import uuid4
 
+from tests.support.streaming import streamed
+
 KEY = "sk-test-0123456789abcdef"
 KEY_VARIABLES = (
     "ANTHROPIC_API_KEY",
@@ -22,9 +24,10 @@ KEY_VARIABLES = (
 )
 INPUT_TOKENS, OUTPUT_TOKENS = 20, 10
 _APIS = {
-    "/v1/messages": "anthropic",
+    r"/v1/messages(\?beta=true)?": "anthropic",
     "(/openai)?/v1/chat/completions": "openai",
     "/v1/responses": "responses",
+    "/v1(beta)?/models/.+": "gemini",
     "/v1/embeddings": "voyage",
     "/model/.+/invoke|/v1/projects/.+:rawPredict": "anthropic",
 }
@@ -34,6 +37,7 @@ def endpoints(url):
     """The variables that point every provider at `url`."""
     versioned = ("OPENAI", "GEMINI", "OLLAMA", "OPENROUTER", "VOYAGE", "ANTHROPIC_VERTEX")
     bare = ("ANTHROPIC_BASE_URL", "ANTHROPIC_BEDROCK_BASE_URL", "AZURE_OPENAI_ENDPOINT")
+    bare += ("GOOGLE_GEMINI_BASE_URL",)
     return dict.fromkeys(bare, url) | {f"{name}_BASE_URL": f"{url}/v1" for name in versioned}
 
 
@@ -46,7 +50,11 @@ class Received:
 
     @property
     def system(self):
-        return "\n\n".join([_text(self.body.get("system", [])), *self._turns("system")]).strip()
+        apart = self.body.get("system") or self.body.get("instructions")
+        apart = apart or self.body.get("systemInstruction", {}).get("parts")
+        return "\n\n".join(
+            [_text(apart), *self._turns("system"), *self._turns("developer")]
+        ).strip()
 
     @property
     def user(self):
@@ -56,13 +64,15 @@ class Received:
     def tools(self):
         """The schema of each tool that was offered, by its name."""
         offered = self.body.get("tools", [])
-        if self.api == "anthropic":
-            return {tool["name"]: tool["input_schema"] for tool in offered}
-        return {tool["function"]["name"]: tool["function"]["parameters"] for tool in offered}
+        functions = (
+            y for x in offered for y in x.get("functionDeclarations", [x.get("function", x)])
+        )
+        return {x["name"]: x.get("input_schema", x.get("parameters")) for x in functions}
 
     def _turns(self, role):
-        turns = self.body.get("messages", [])
-        return [_text(turn["content"]) for turn in turns if turn["role"] == role]
+        turns = self.body.get("messages") or self.body.get("input") or self.body.get("contents", [])
+        turns = [{"role": "user", "content": turns}] if isinstance(turns, str) else turns
+        return [_text(x.get("content", x.get("parts"))) for x in turns if x.get("role") == role]
 
 
 @dataclass(frozen=True)
@@ -141,8 +151,15 @@ class Provider:
         if request.api == "voyage":
             return 200, {}, json.dumps(_embeddings(request, self.embed))
         answer = self.answer_to(request)
-        render = _message if request.api == "anthropic" else _completion
-        reply = render(request, Answer(answer) if isinstance(answer, str) else answer)
+        render = {
+            "anthropic": _message,
+            "openai": _completion,
+            "responses": _response,
+            "gemini": _candidates,
+        }
+        reply = render[request.api](request, Answer(answer) if isinstance(answer, str) else answer)
+        if request.body.get("stream") or "alt=sse" in request.path:
+            return 200, {"Content-Type": "text/event-stream"}, streamed(request.api, reply)
         return 200, {}, json.dumps(reply)
 
 
@@ -213,7 +230,7 @@ def _error(api, fault):
         "openai": {"error": error | {"param": None, "code": None}},
         "voyage": {"detail": fault.message},
     }
-    return json.dumps(bodies[api])
+    return json.dumps(bodies.get(api, bodies["openai"]))
 
 
 def _calls(request, answer):
@@ -258,9 +275,55 @@ def _completion(request, answer):
     return {
         "id": "chatcmpl-1",
         "object": "chat.completion",
+        "created": 1,
         "model": answer.model or request.body["model"],
         "choices": [choice],
-        "usage": {"prompt_tokens": read, "completion_tokens": OUTPUT_TOKENS},
+        "usage": {
+            "prompt_tokens": read,
+            "completion_tokens": OUTPUT_TOKENS,
+            "total_tokens": read + OUTPUT_TOKENS,
+        },
+    }
+
+
+def _response(request, answer):
+    said = {"type": "output_text", "text": answer.text, "annotations": []}
+    message = {"type": "message", "id": "msg_1", "role": "assistant", "content": [said]}
+    output = [message] * bool(answer.text) + [
+        {
+            "type": "function_call",
+            "id": call,
+            "call_id": call,
+            "name": name,
+            "arguments": json.dumps(given),
+        }
+        for call, name, given in _calls(request, answer)
+    ]
+    return {
+        "id": "resp_1",
+        "object": "response",
+        "created_at": 1,
+        "model": answer.model or request.body["model"],
+        "status": "completed",
+        "output": [item | {"status": "completed"} for item in output],
+        "usage": {
+            "input_tokens": INPUT_TOKENS,
+            "output_tokens": OUTPUT_TOKENS,
+            "total_tokens": INPUT_TOKENS + OUTPUT_TOKENS,
+            "input_tokens_details": {"cached_tokens": 0},
+            "output_tokens_details": {"reasoning_tokens": 0},
+        },
+    }
+
+
+def _candidates(request, answer):
+    calls = [
+        {"functionCall": {"name": x, "args": given}} for _, x, given in _calls(request, answer)
+    ]
+    parts = [{"text": answer.text}] * bool(answer.text) + calls
+    return {
+        "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
+        "usageMetadata": {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS},
     }
 
 

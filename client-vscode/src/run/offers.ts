@@ -23,6 +23,7 @@ export async function showOffer(offer: Offer, secrets: SecretStorage): Promise<v
     calls: [[raise, () => raiseCap("maxCalls", "calls")], goOn],
     cost: [[raise, () => raiseCap("maxCost", "dollars")], goOn],
     again: [goOn],
+    record: [["Record", () => commands.executeCommand("ablato.recordApp")]],
     report: [["Show Report", () => commands.executeCommand("ablato.showReport", uri)]],
   };
   const offered = new Map(steps[offer.offer]);

@@ -4,7 +4,7 @@ import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type SecretStorage, Uri, window, workspace } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { isServed } from "../documents";
+import { looksLikePrompt } from "../documents";
 import { SetupError } from "../errors";
 import { explainDistrust } from "../host";
 import type { Installer } from "../install/installer";
@@ -29,13 +29,15 @@ export class Runner {
       void explainDistrust();
       return;
     }
-    const client = (await this.saveInputs(uri)) && (await this.prepare(uri));
+    const asked = await this.connection.client();
+    const address = asked && (await ask(asked, "ablato.promptAt", uri, rest[0] ?? null));
+    const client = address && (await this.saveInputs(address)) && (await this.prepare(address));
     if (client) await this.runs.track((run) => runWithProgress(client, job, [uri, ...rest], run));
   }
 
   /** The server reads unsaved prompts and settings, but not a table or a log. False to stop. */
   private async saveInputs(uri: string): Promise<boolean> {
-    const dirty = workspace.textDocuments.filter((each) => each.isDirty && !isServed(each));
+    const dirty = workspace.textDocuments.filter((each) => each.isDirty && !looksLikePrompt(each));
     const client = dirty.length ? await this.connection.client() : undefined;
     const files = client && (await ask(client, "ablato.files", uri));
     const read = new Set(files?.map((file) => Uri.parse(file).fsPath));

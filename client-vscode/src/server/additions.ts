@@ -1,4 +1,4 @@
-/** The additions to the protocol: changes to review, and messages with a button. */
+/** The additions to the protocol: changes to review, messages with a button, and files to send. */
 
 import {
   type MessageType,
@@ -19,7 +19,7 @@ export interface Proposal {
 export interface Offer {
   readonly type: MessageType;
   readonly message: string;
-  readonly offer: "key" | "model" | "problems" | "calls" | "cost" | "again" | "report";
+  readonly offer: "key" | "model" | "problems" | "calls" | "cost" | "again" | "record" | "report";
   readonly command: string;
   readonly arguments: [uri: string, ...rest: unknown[]];
 }
@@ -27,9 +27,11 @@ export interface Offer {
 export const REVIEW = new RequestType<Proposal, boolean | number[], void>("ablato/review");
 export const OFFER = new NotificationType<Offer>("ablato/offer");
 
+export const PARTS = new NotificationType<{ uris: string[] }>("ablato/parts");
+
 export const additions: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { ablatoReview: true, ablatoOffers: true };
+    capabilities.experimental = { ablatoReview: true, ablatoOffers: true, ablatoParts: true };
   },
   initialize: () => undefined,
   getState: () => ({ kind: "static" }),

@@ -3,7 +3,7 @@
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { isDeepStrictEqual } from "node:util";
-import { EventEmitter, type LogOutputChannel, window, workspace } from "vscode";
+import { EventEmitter, type LogOutputChannel, type TextDocument, Uri, window, workspace } from "vscode";
 import {
   DidChangeConfigurationNotification,
   LanguageClient,
@@ -11,6 +11,7 @@ import {
   RevealOutputChannelOn,
   State,
 } from "vscode-languageclient/node";
+import { looksLikePrompt } from "../documents";
 import { SetupError } from "../errors";
 import type { Installer } from "../install/installer";
 import type { ServerProgram } from "../install/locate";
@@ -18,12 +19,14 @@ import { Queue } from "../queue";
 import type { ActiveRuns } from "../run/active";
 import type { Reviews } from "../view/review";
 import type { Launch, Launcher } from "./launch";
-import { additions, OFFER, type Offer, REVIEW } from "./additions";
+import { additions, OFFER, type Offer, PARTS, REVIEW } from "./additions";
+import { Adopted } from "./syncing";
 
 export type ServerState = "missing" | "starting" | "ready" | "stopped";
 
 export class Connection {
   state: ServerState = "starting";
+  readonly adopted = new Adopted();
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   private readonly queue = new Queue();
@@ -43,6 +46,10 @@ export class Connection {
 
   get program(): ServerProgram | undefined {
     return this.current?.launch.program;
+  }
+
+  serves(document: TextDocument): boolean {
+    return this.adopted.has(document) || looksLikePrompt(document);
   }
 
   /**
@@ -122,7 +129,12 @@ export class Connection {
     client.registerFeature(additions);
     client.onRequest(REVIEW, (proposal, withdrawal) => this.reviews.show(proposal, withdrawal));
     client.onNotification(OFFER, (offer) => void this.showOffer(offer));
+    client.onNotification(PARTS, ({ uris }) => {
+      for (const uri of uris) this.adopted.add(Uri.parse(uri));
+    });
     client.onDidChangeState(({ newState }) => {
+      // The client sets up its features just after it announces this.
+      if (newState === State.Running) void client.start().then(() => this.adopted.serveWith(client));
       if (newState === State.Running) this.enter("ready");
       else this.enter(newState === State.Starting ? "starting" : "stopped");
     });

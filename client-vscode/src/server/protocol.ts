@@ -43,6 +43,7 @@ interface Commands {
   "ablato.files": (uri: string) => string[];
   "ablato.needs": (uri: string) => Needs;
   "ablato.preview": (uri: string) => Preview[];
+  "ablato.promptAt": (uri: string, place?: unknown) => string;
   "ablato.report": (uri: string) => string;
   "ablato.replies": (uri: string, position: Position) => Replies & { others: Replies[] };
 }

@@ -14,7 +14,7 @@ const CONTROL = "Control: two replies with the line. What differs here is noise"
 /** Apart from the server's Markdown, which quotes replies and so is never trusted. */
 export function hoverLinks(uri: string, { line, character }: Position): MarkdownString {
   const replies = target(COMPARE_REPLIES, uri, { line, character });
-  const links = `[Compare replies](${replies}) · [All figures](${target(SHOW_REPORT, uri)})`;
+  const links = `[Compare replies](${replies}) · [All figures](${target(SHOW_REPORT, uri, { line, character })})`;
   const text = new MarkdownString(links);
   text.isTrusted = { enabledCommands: [COMPARE_REPLIES, SHOW_REPORT] };
   return text;

@@ -1,7 +1,6 @@
 /** The status bar item, and the context keys that menus depend on. */
 
 import { commands, Disposable, StatusBarAlignment, window, workspace } from "vscode";
-import { isServed } from "../documents";
 import { textSetting } from "../host";
 import type { ActiveRuns } from "../run/active";
 import type { Connection, ServerState } from "../server/connection";
@@ -31,7 +30,7 @@ export function showStatus(connection: Connection, runs: ActiveRuns, marks: Mark
   };
   const draw = (): void => {
     const document = window.activeTextEditor?.document;
-    const promptActive = document !== undefined && isServed(document);
+    const promptActive = document !== undefined && connection.serves(document);
     void commands.executeCommand("setContext", "ablato.promptActive", promptActive);
     void commands.executeCommand("setContext", "ablato.running", runs.any);
     if (promptActive) {
@@ -45,6 +44,7 @@ export function showStatus(connection: Connection, runs: ActiveRuns, marks: Mark
   return Disposable.from(
     item,
     connection.onDidChange(draw),
+    connection.adopted.onDidChange(draw),
     runs.onDidChange(draw),
     marks.onDidChange(draw),
     window.onDidChangeActiveTextEditor(draw),

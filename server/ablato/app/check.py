@@ -9,15 +9,22 @@ from pathlib import Path
 from ablato.audit.claude import ClaudeSettings
 from ablato.errors import AblatoError, InputError
 from ablato.lint import Issue, issues_of
+from ablato.lint.checks import gate
 from ablato.lint.issue import Companion
 from ablato.present.findings import Finding, findings_of
 from ablato.prompt import Prompt
 from ablato.text.spans import Problem
-from ablato.workspace.addresses import file_of
+from ablato.workspace.addresses import file_of, is_recording
 from ablato.workspace.companions import companions_of
 from ablato.workspace.discovery import prompt_files
 from ablato.workspace.history import stored_baselines
-from ablato.workspace.loading import listed_files, load_prompt, prompts_in
+from ablato.workspace.loading import (
+    is_declared_prompt,
+    listed_files,
+    load_prompt,
+    prompts_in,
+)
+from ablato.workspace.recordings import from_record, recordings_holding
 from ablato.workspace.records import read_record, record_path, recorded_prompt
 from ablato.workspace.repository import RepositoryFiles, project_of
 
@@ -34,6 +41,8 @@ class Checked:
 def check_prompt(path: Path | None, prompt: Prompt) -> list[Issue]:
     """Works without a store; a run will say what is wrong with it."""
     baselines = None
+    if path and prompt.traffic:
+        return _check_recording(path, prompt)
     if path and prompt.settings.scenarios:
         with suppress(AblatoError):
             baselines = stored_baselines(path, prompt)
@@ -46,6 +55,16 @@ def check_prompt(path: Path | None, prompt: Prompt) -> list[Issue]:
     except InputError as error:
         recorded, unread = None, [Issue(Problem("record", "error", str(error), 0, 0))]
     return [*unread, *issues_of(prompt, baselines, recorded, claude, companions)]
+
+
+def _check_recording(path: Path, prompt: Prompt) -> list[Issue]:
+    """Its record alone is held against the files, so every checkout comes to the same result."""
+    try:
+        recorded = read_record(path)
+    except InputError as error:
+        return [Issue(Problem("record", "error", str(error), 0, 0))]
+    found = issues_of(from_record(path, prompt, recorded), None, recorded) if recorded else []
+    return [issue for issue in found if issue.problem.code in gate.CODES]
 
 
 def check_paths(paths: Sequence[Path]) -> Checked:
@@ -61,10 +80,13 @@ def check_paths(paths: Sequence[Path]) -> Checked:
         if path.is_dir():
             files |= dict.fromkeys(prompt_files(path, closed_folder, *listed_files(path)))
         else:
-            files[(path.exists() and recorded_prompt(path)) or path] = None
+            recordings = recordings_holding(path) if path.is_file() else []
+            files |= dict.fromkeys(Path(os.path.relpath(x)) for x in recordings)
+            if not recordings or is_declared_prompt(path):
+                files[(path.exists() and recorded_prompt(path)) or path] = None
     files = dict.fromkeys(prompt for file in files for prompt in prompts_in(file))
     for file in files:
-        if file not in paths and not os.path.lexists(file_of(file)):
+        if file not in paths and not (os.path.lexists(file_of(file)) or is_recording(file)):
             findings.append(_orphan(file))
             continue
         try:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from ablato.app.planning.options import RunOptions
 from ablato.errors import SetupError
 from ablato.models.embedders import EMBEDDERS
-from ablato.models.provider import from_environment
+from ablato.models.provider import ModelName, from_environment
 from ablato.models.providers import resolve_model
+from ablato.models.proxy.upstreams import recorded_provider
 from ablato.prompt import Prompt
 
 
@@ -26,6 +27,10 @@ def requirements_of(prompt: Prompt, options: RunOptions) -> Requirements:
     # A name that is no model's is left for the run to explain.
     with suppress(SetupError):
         model = resolve_model(name or "")
+        if prompt.traffic and prompt.traffic.url_variable:
+            model = ModelName(
+                recorded_provider(model.provider.prefix, prompt.traffic.url_variable), ""
+            )
         key, extras = model.missing_key, [model.provider.extra]
     if embedder := EMBEDDERS.get(prompt.settings.embeddings):
         key = key or (None if from_environment(embedder.key_variable) else embedder.key_variable)

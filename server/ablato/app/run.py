@@ -49,7 +49,9 @@ async def measure_and_keep(plan: Plan, ledger: Ledger) -> RunResult:
         async with ledger.calling(plan, "run"):  # For the log.
             result = _repeated(earlier, plan)
     else:
-        result = _result(plan, await ledger.step(plan, "run", partial(measurement_of, plan.design)))
+        result = result_of(
+            plan, await ledger.step(plan, "run", partial(measurement_of, plan.design))
+        )
     start = replace(plan.start, epoch=Epoch(result.epoch))
     keep_baselines(ledger.store, replace(plan, start=start))
     ledger.store.save_run(file_key(plan.path), result)
@@ -75,7 +77,7 @@ def _repeated(run: RunResult, plan: Plan) -> RunResult:
     )
 
 
-def _result(plan: Plan, step: StepResult[Measurement]) -> RunResult:
+def result_of(plan: Plan, step: StepResult[Measurement]) -> RunResult:
     prompt, options, earlier = plan.prompt, plan.options, plan.start.run
     usage = step.usage + Usage(notes=step.value.notes)
     if plan.start.obstacle == ANOTHER_ENDPOINT:

@@ -5,13 +5,14 @@ from rich.table import Column
 from ablato.app.check import check_prompt
 from ablato.app.planning.options import RunOptions
 from ablato.app.planning.runs import estimate_run
+from ablato.cli import options
 from ablato.cli.check import print_findings
-from ablato.cli.options import File, Format, MethodOption, Model, Thorough
+from ablato.cli.options import Format, MethodOption, Model, Thorough
 from ablato.cli.tables import plain_table
 from ablato.cli.terminal import cell, console, print_json, say
 from ablato.present import plans, rules
 from ablato.present.findings import findings_of
-from ablato.present.json_output import inspection_json
+from ablato.present.json_output import as_seen_from, inspection_json
 from ablato.present.verdicts import count, shorten
 from ablato.prompt import Prompt
 from ablato.prompt.compliance import logged_compliance
@@ -23,18 +24,20 @@ _LONGEST_SEGMENT = 200
 
 
 def inspect(
-    file: File,
+    named: options.Measured,
     model: Model = None,
     method: MethodOption = "controlled",
     thorough: Thorough = False,
     output_format: Format = "text",
 ) -> None:
     """Show a prompt's segments and rules, and what a run would take. No model is called."""
+    file = options.written_or_recorded(named)
     prompt = load_prompt(file)
+    own = options.own_file(prompt, named)
     estimate = estimate_run(file, prompt, RunOptions(model, method, thorough=thorough))
     findings = findings_of(str(file_of(file)), prompt, check_prompt(file, prompt))
     if output_format == "json":
-        print_json(inspection_json(prompt, estimate, findings))
+        print_json(as_seen_from(own, inspection_json(prompt, estimate, findings)))
     else:
         _print_segments(prompt)
         print_findings(findings)

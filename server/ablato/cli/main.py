@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ablato.cli import runs
+from ablato.cli import record, runs
 from ablato.cli.audit import audit
 from ablato.cli.check import check
 from ablato.cli.compare import compare
@@ -47,6 +47,7 @@ def commands(serve: Callable[[], None]) -> typer.Typer:
     app.callback()(_overview)
     for command in (init, suggest, inspect, check, run, report, prune, reword, compare, audit):
         app.command()(command)
+    app.command(context_settings=record.SETTINGS)(record.record)
     app.add_typer(runs.app, name="runs")
     app.command("lsp", help="Start the language server, on stdio.")(serve)
     return app

@@ -14,16 +14,41 @@ from ablato.app.planning.options import RunOptions, read_price
 from ablato.errors import InputError
 from ablato.prompt import Prompt, refuse_errors
 from ablato.results import Method
+from ablato.workspace.addresses import file_of, is_recording
+from ablato.workspace.loading import prompts_meant
 from ablato.workspace.strings import named_prompt
 
 _LINES = re.compile(r" *(?:(.+):)?(\d{1,9})(?: *[-–] *(\d{1,9}))? *")
 
+
+def _written(path: str) -> Path:
+    if is_recording(Path(path)):
+        raise InputError(f"{path} is a recording, which this command does not take. Name a prompt.")
+    return named_prompt(Path(path))
+
+
+def written_or_recorded(path: Path) -> Path:
+    meant, *others = prompts_meant(path)
+    if others:
+        names = ", ".join(map(str, (meant, *others)))
+        raise InputError(f"Several recorded prompts have text in {path}. Name one of: {names}.")
+    return meant
+
+
+Measured = Annotated[
+    Path,
+    Argument(
+        metavar="FILE",
+        help="The prompt file, a string in code (bot.py::SYSTEM), or a file with recorded text.",
+        show_default=False,
+    ),
+]
 File = Annotated[
     Path,
     Argument(
         help="The prompt file, or a string in code: bot.py::SYSTEM, bot.py:42.",
         show_default=False,
-        callback=lambda path: named_prompt(Path(path)),
+        callback=_written,
     ),
 ]
 Format = Annotated[Literal["text", "json"], Option("--format", help="What to print.")]
@@ -95,13 +120,21 @@ def with_run_flags(command: Callable[..., None]) -> Callable[..., None]:
     return flagged
 
 
-def segments_on(prompt: Prompt, written: str) -> frozenset[int]:
-    """For line numbers such as `12`, `3,12-18` or `tools.json:7`."""
+def own_file(prompt: Prompt, named: Path) -> str | None:
+    """What the segments call the file that the user named."""
+    file = file_of(named).resolve()
+    return next(
+        (x for x, y in prompt.sources.items() if prompt.traffic and Path(y.name) == file), None
+    )
+
+
+def segments_on(prompt: Prompt, written: str, own: str | None = None) -> frozenset[int]:
+    """For line numbers such as `12`, `3,12-18` or `tools.json:7`. Bare ones are in `own`."""
     refuse_errors(prompt)
     spans = [_LINES.fullmatch(each) for each in written.split(",")]
     if not all(spans):
         raise InputError(f"'{written}' is no list of lines. Write it like 3,12-18 or tools.json:7.")
-    ranges = [(x[1], sorted((int(x[2]), int(x[3] or x[2])))) for x in spans if x]
+    ranges = [(x[1] or own, sorted((int(x[2]), int(x[3] or x[2])))) for x in spans if x]
     found = frozenset(
         position
         for position, segment in enumerate(prompt.segments)

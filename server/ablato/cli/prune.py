@@ -15,6 +15,7 @@ from ablato.cli.tables import plain_table, print_difference
 from ablato.cli.terminal import cell, console, print_json, say, say_verbatim
 from ablato.errors import InputError
 from ablato.present import verdicts
+from ablato.present.json_output import as_seen_from
 from ablato.present.pruning import diff, pruning_json, summary, tier_cells, why_put_back
 from ablato.prompt import Prompt
 from ablato.results import Pruning
@@ -49,7 +50,7 @@ _DIFF_STYLES = {"-": "red", "+": "green", "@": "cyan"}
 @options.with_run_flags
 def prune(
     run_options: RunOptions,
-    file: options.File,
+    named: options.Measured,
     write: Write = False,
     output: Output = None,
     also: Also = None,
@@ -58,17 +59,19 @@ def prune(
     output_format: options.Format = "text",
 ) -> None:
     """Find a shorter prompt, and verify it on fresh replies."""
+    file = options.written_or_recorded(named)
     prompt = load_prompt(file)
+    own = options.own_file(prompt, named)
     if also and lines:
         raise InputError("--lines names all that is to go. Leave out --also or --lines.")
-    named = options.segments_on(prompt, lines) if lines is not None else frozenset()
+    chosen = options.segments_on(prompt, lines, own) if lines is not None else frozenset()
     if output:
         _check_output(output, prompt)
     if write:
         require_all_writable(file, prompt)
-    pruning = carry_out(prune_job(file, prompt, run_options, _read_kinds(also or []), named), yes)
+    pruning = carry_out(prune_job(file, prompt, run_options, _read_kinds(also or []), chosen), yes)
     if output_format == "json":
-        print_json(pruning_json(pruning))
+        print_json(as_seen_from(own, pruning_json(pruning)))
     else:
         _print(pruning, file)
     if pruning.usage.incomplete:
@@ -86,6 +89,8 @@ def prune(
 
 
 def _check_output(output: Path, prompt: Prompt) -> None:
+    if prompt.traffic:
+        raise InputError("A recording is no file of its own. Use the diff, or --write.")
     if output.exists() and any(
         Path(file).exists() and output.samefile(file) for file in prompt.files
     ):

@@ -12,6 +12,7 @@ from ablato.cli.terminal import cell, confirm, console, print_json, say
 from ablato.errors import InputError
 from ablato.present.json_output import VERSION
 from ablato.present.plans import dollars
+from ablato.present.verdicts import count
 from ablato.store import Freeable, Logged
 from ablato.workspace import history
 
@@ -90,9 +91,9 @@ def clean(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     output_format: options.Format = "text",
 ) -> None:
-    """Free old replies and vectors, of every prompt. The log and the verdicts stay."""
+    """Free old replies, vectors and recordings, of every prompt. The log and the verdicts stay."""
     old = history.older_than(older_than)
-    if old.replies or old.vectors:
+    if old.replies or old.vectors or old.recordings:
         if not yes:
             question = f"Free {_amount(old)}? A run that needs them pays for them again."
             confirm(question, "This cannot be undone", "Nothing was freed.")
@@ -130,6 +131,7 @@ def _print_list(runs: list[Logged]) -> None:
 
 def _amount(old: Freeable) -> str:
     replies = "1 reply" if old.replies == 1 else f"{old.replies:,} replies"
+    replies += f", {count(old.recordings, 'recording')}" * bool(old.recordings)
     return f"{replies} and {'1 vector' if old.vectors == 1 else f'{old.vectors:,} vectors'}"
 
 

@@ -12,6 +12,7 @@ FILES = "ablato.files"
 PREVIEW = "ablato.preview"
 REPORT = "ablato.report"
 REPLIES = "ablato.replies"
+PROMPT_AT = "ablato.promptAt"
 COMMANDS = (
     RUN,
     SAVE,
@@ -25,5 +26,6 @@ COMMANDS = (
     PREVIEW,
     REPORT,
     REPLIES,
+    PROMPT_AT,
 )
 SETTINGS_SECTION = "ablato"

@@ -12,6 +12,7 @@ from ablato.prompt import Files, Prompt, Settings, parse, parse_with_files
 from ablato.results import RunResult
 from ablato.text.spans import Source
 from ablato.tracking import TrackedVerdict, track
+from ablato.workspace.addresses import is_recording
 from ablato.workspace.history import known_runs
 from ablato.workspace.loading import load_prompt, load_with_settings
 
@@ -39,6 +40,16 @@ def analyse(
     """`model` overrides the prompt's own. `earlier` is given if only the text has changed since."""
     if path is None:
         return Analysis(parse(text, "untitled.prompt"))
+    try:
+        return _analysis_of(path, text, model, earlier)
+    except AblatoError:
+        if not is_recording(path):
+            raise
+        freed, watched = load_and_watch(path, lambda: Prompt("", path.name))
+        return Analysis(freed, watched=watched)
+
+
+def _analysis_of(path: Path, text: str, model: str | None, earlier: Analysis | None) -> Analysis:
     if earlier and (prompt := load_prompt(path, text)).files == earlier.prompt.files:
         watched, runs = earlier.watched, earlier.runs
     else:

@@ -1,6 +1,7 @@
 """An open prompt or settings file: its text, and what has been worked out from it so far."""
 
 import asyncio
+import os
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,9 +20,9 @@ from ablato.prompt.literals.expressions import Expression
 from ablato.prompt.settings.reading import WORKSPACE_FILE
 from ablato.results import Estimate
 from ablato.text.spans import Span
-from ablato.workspace.addresses import SETTINGS_SUFFIX
+from ablato.workspace.addresses import SETTINGS_SUFFIX, is_recording
 from ablato.workspace.files import reading_buffers
-from ablato.workspace.loading import strings_in
+from ablato.workspace.loading import is_declared_prompt, strings_in
 
 T = TypeVar("T")
 
@@ -51,6 +52,8 @@ class EditorState:
     model: str | None = None
     buffers: dict[Path, str] = field(default_factory=dict)
     """The text of each open file, saved or not, by its resolved path."""
+    parts: set[Path] = field(default_factory=set)
+    """Files that a prompt was seen to read, such as its tools. They are no prompts themselves."""
 
 
 class OpenDocument:
@@ -61,6 +64,7 @@ class OpenDocument:
         self.uri = uri
         self.path = path
         self.is_settings = uri.endswith((SETTINGS_SUFFIX, f"/{WORKSPACE_FILE}"))
+        self.is_recording = path is not None and is_recording(path)
         self.is_code = path is not None and address_of(path.name) is not None
         self.file = self
         """The buffer that it is in, for a string in source code."""
@@ -90,10 +94,17 @@ class OpenDocument:
             else self.uri
         )
 
+    @property
+    def _is_only_a_part(self) -> bool:
+        path = self.path
+        if not path or self.is_settings or Path(os.path.realpath(path)) not in self._state.parts:
+            return False
+        return not is_declared_prompt(path)
+
     async def prompts(self) -> list["OpenDocument"]:
         """Itself, or for source code each string that looks like a prompt or has settings."""
         if not (self.is_code and self.path):
-            return [self]
+            return [] if self._is_only_a_part else [self]
         path, text, version = self.path, self.text, self.version
         found = await self._found.get((text, self._generation), lambda: strings_in(path, text))
         strings = {}

@@ -35,6 +35,11 @@ _REQUESTS = (
 class AblatoServer(Server):
     initial_settings: object = None
 
+    def initialized(self) -> None:
+        super().initialized()
+        if self.workspace.root_uri:  # Recordings show without any open document.
+            self.session.configure(self.initial_settings)
+
     @cached_property
     def session(self) -> "Session":
         from ablato.lsp.session import Session

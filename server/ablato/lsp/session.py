@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import os
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +13,19 @@ from pygls.uris import to_fs_path
 from ablato.app.check_on_save import renew_baselines
 from ablato.app.planning.options import RunOptions
 from ablato.errors import AblatoError
+from ablato.lint import Issue
+from ablato.lsp.analysis import Analysis
 from ablato.lsp.documents import EditorState, OpenDocument
 from ablato.lsp.features.diagnostics import by_file, findings
 from ablato.lsp.options import checks_on_save, read_options, shows_verdicts
 from ablato.lsp.protocol.workarounds import Server
 from ablato.present import markdown
+from ablato.workspace.recordings import recordings_in, stored_in
 
 logger = logging.getLogger(__name__)
 
+View = tuple[OpenDocument, str | None]
+"""A prompt, and its name for the file that is looked at. None is its own."""
 _TYPING_PAUSE = 0.15
 _POLL_INTERVAL = 1.0
 
@@ -98,7 +103,7 @@ class Session:
         if documents:
             self._ask_for_redraw()
 
-    async def users_of(self, uri: str) -> list[tuple[OpenDocument, str | None]]:
+    async def users_of(self, uri: str) -> list[View]:
         """The open prompts that have segments in this file, each with its own name for it."""
         file = _real(to_fs_path(uri) or uri)
         others = [x for x in self.documents.values() if x.uri != uri and x.rests_on(file)]
@@ -109,6 +114,33 @@ class Session:
             for name, source in (await document.analysis()).prompt.sources.items()
             if _real(source.name) == file
         ]
+
+    async def views(self, uri: str) -> list[View]:
+        """Each prompt that shows in this file. A recording stands for any that has no scenarios."""
+        document, users = self.documents.get(uri), await self.users_of(uri)
+        own = await document.prompts() if document else []
+        if any(user.is_recording for user, _ in users):
+            analyses = [await prompt.analysis() for prompt in own]
+            own = [
+                x
+                for x, y in zip(own, analyses, strict=True)
+                if y.prompt.settings.scenarios or y.verdicts
+            ]
+        return [*((prompt, None) for prompt in own), *users]
+
+    async def find_recordings(self, search: Callable[[Path], list[Path]]) -> None:
+        """Each is held as a document without text, whose verdicts lie in other files."""
+        found = await asyncio.to_thread(lambda: [x for root in self.roots for x in search(root)])
+        for path in (x for x in found if x.as_uri() not in self.documents):
+            document = OpenDocument(path.as_uri(), path, "", 0, self.state)
+            self.documents[document.uri] = document
+            self.refresh([document])
+
+    @property
+    def roots(self) -> list[Path]:
+        workspace = self.server.workspace
+        folders = [to_fs_path(folder.uri) for folder in workspace.folders.values()]
+        return [_real(folder) for folder in folders or [workspace.root_path] if folder]
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         params = types.ShowMessageParams(type=kind, message=markdown.notification(message))
@@ -146,8 +178,10 @@ class Session:
             check.cancel()
 
     async def _watch(self) -> None:
+        await self.find_recordings(recordings_in)
         while True:
             await asyncio.sleep(_POLL_INTERVAL)
+            await self.find_recordings(stored_in)
             changed = [
                 document
                 for document in list(self.documents.values())
@@ -166,6 +200,7 @@ class Session:
     async def _publish(self, document: OpenDocument, delay: float) -> None:
         await asyncio.sleep(delay)
         checked = [await prompt.checked() for prompt in await document.prompts()]
+        self._tell_of_parts(checked)
         text = checked[0][0].prompt.text if checked else ""
 
         def draw() -> dict[str, list[types.Diagnostic]]:
@@ -175,6 +210,16 @@ class Session:
         self._send_diagnostics(document.uri, await asyncio.to_thread(draw))
         if any([await prompt.check_log() for prompt in await document.prompts()]):
             self._ask_for_redraw()
+
+    def _tell_of_parts(self, checked: list[tuple[Analysis, list[Issue]]]) -> None:
+        """So that the editor sends their text too, and asks about them."""
+        sources = [x for analysis, _ in checked for x in analysis.prompt.sources.values()]
+        sources += [x.problem.file for _, issues in checked for x in issues if x.problem.file]
+        if new := {_real(source.name) for source in sources} - self.state.parts:
+            self.state.parts |= new
+            self.refresh([x for x in self.documents.values() if x.path and _real(x.path) in new])
+            if self.server.client_has("ablatoParts"):
+                self.server.protocol.notify("ablato/parts", {"uris": [x.as_uri() for x in new]})
 
     def _send_diagnostics(self, owner: str, by_uri: dict[str, list[types.Diagnostic]]) -> None:
         published = {_normal(uri): found for uri, found in by_uri.items()}

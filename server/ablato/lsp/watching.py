@@ -9,7 +9,7 @@ from pathlib import Path
 from ablato.audit.claude import SETTINGS
 from ablato.errors import AblatoError
 from ablato.prompt import Prompt
-from ablato.workspace.history import baselines_id, latest_run_id
+from ablato.workspace.history import stored_ids
 from ablato.workspace.records import record_path
 from ablato.workspace.repository import project_of
 
@@ -20,8 +20,8 @@ _CLOCK_LAG_NS = 20_000_000
 @dataclass(frozen=True)
 class WatchedFiles:
     path: Path
-    stored: tuple[int | None, int | None]
-    """The ids of its latest run and baselines."""
+    stored: tuple[int | None, ...]
+    """The ids of its latest run, its baselines and its recording."""
     stamps: dict[Path, tuple[int, int] | None]
 
     def have_changed(self) -> bool:
@@ -42,10 +42,10 @@ def load_and_watch(path: Path, load: Callable[[], Prompt]) -> tuple[Prompt, Watc
     return prompt, WatchedFiles(path, _stored(path), stamps)
 
 
-def _stored(path: Path) -> tuple[int | None, int | None]:
+def _stored(path: Path) -> tuple[int | None, ...]:
     with suppress(AblatoError):
-        return latest_run_id(path), baselines_id(path)
-    return None, None
+        return stored_ids(path)
+    return ()
 
 
 def _stamp(file: Path) -> tuple[int, int] | None:

@@ -10,6 +10,7 @@ from ablato.models.provider import ModelName
 CONNECT_SECONDS = 5.0
 REPLY_SECONDS = 300.0
 MOST_REPLY_BYTES = 2_000_000
+_STREAM_OVERHEAD = 10
 NO_TEMPERATURE = "{model} does not accept temperature 0, so its replies vary from call to call."
 REFUSED = "[refused]"
 """The text of a refusal that came without any: it is a reply, and not an empty one."""
@@ -53,15 +54,17 @@ def encodable(text: str) -> str:
 
 async def bound_reply(response: Any) -> None:
     """A hook for an HTTP client, so that it stops reading a reply that is too large."""
-    chunks = response.aiter_bytes
+    chunks, most = response.aiter_bytes, MOST_REPLY_BYTES
+    if "event-stream" in response.headers.get("content-type", ""):
+        most *= _STREAM_OVERHEAD
 
     async def bounded(*arguments: Any) -> AsyncIterator[bytes]:
         size = 0
         async for chunk in chunks(*arguments):
-            if (size := size + len(chunk)) > MOST_REPLY_BYTES:
+            if (size := size + len(chunk)) > most:
                 await response.aclose()
                 raise LostReplyError(
-                    f"The reply is over the limit of {MOST_REPLY_BYTES // 10**6} MB. "
+                    f"The reply is over the limit of {most // 10**6} MB. "
                     "Check that the server heeds max_tokens."
                 )
             yield chunk

@@ -25,11 +25,14 @@ class VectorCache(Protocol):
 def reply_key(model: ModelName, request: Request) -> str:
     """Changing what goes into this makes every user pay for their replies again."""
     name = model.provider.identity(model.name)
-    messages = [(x.role, x.text, *map(astuple, x.tool_calls)) for x in request.messages]
+    messages = [
+        (x.role, x.text, *((y.name, y.arguments) for y in x.tool_calls)) for x in request.messages
+    ]
     tools = [(tool.name, tool.description, tool.parameters) for tool in request.tools]
     asked = (messages, request.max_tokens, request.repeat, *tools)
     sampling = [] if request.sampling == Sampling() else [astuple(request.sampling)]
-    return _hash(model.provider.prefix, name, model.custom_url, *asked, *sampling)
+    sent = astuple(request.sent) if request.sent else ()
+    return _hash(model.provider.prefix, name, model.custom_url, *asked, *sampling, *sent)
 
 
 def vector_key(model: str, custom_url: str | None, text: str) -> str:

@@ -54,7 +54,19 @@ def inspection_json(prompt: Prompt, estimate: Estimate, findings: list[Finding])
 def segment_json(segment: Segment | SegmentResult) -> Json:
     """What it says, where it is written, and which part of the request holds it."""
     part = part_of(segment.slot)
-    return {"text": segment.text, "line": segment.line, "file": segment.file, "part": part}
+    return {"text": segment.text, "line": segment.line or None, "file": segment.file, "part": part}
+
+
+def as_seen_from(own: str | None, output: Any) -> Any:
+    """`file` is null for the file that the user named, which in a recording may be any of them."""
+    if own and isinstance(output, list):
+        return [as_seen_from(own, each) for each in output]
+    if own and isinstance(output, dict):
+        is_own = output.get("file") == own and "severity" not in output
+        return {x: as_seen_from(own, y) for x, y in output.items()} | (
+            {"file": None} if is_own else {}
+        )
+    return output
 
 
 def findings_json(findings: list[Finding]) -> Json:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ablato.prompt import Prompt
+from ablato.prompt.body import shareable_text
 from ablato.prompt.literals.pieces import with_braces
 from ablato.prompt.passages import unquoted
 from ablato.prompt.scenarios.reading import MODEL_WRITTEN
@@ -84,6 +85,9 @@ def recordable(run: RunResult, prompt: Prompt) -> RunResult:
     """On real inputs, with each scenario named by its place and without the rules of its row."""
     if not has_real_inputs(prompt):
         return run
+    if prompt.traffic:  # A rule may quote a value that code put into the sentence.
+        pairs = zip(run.segments, map(shareable_text, prompt.segments), strict=True)
+        return replace(run, segments=tuple(replace(x, text=text, rules=()) for x, text in pairs))
     met = (effect.name for result in run.segments for effect in result.scenarios)
     names, stated = _places(prompt, [*run.scenarios, *met]), {rule.key for rule in prompt.rules}
 

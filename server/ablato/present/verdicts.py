@@ -46,6 +46,8 @@ _SENTENCES: _Wordings = {
     "unbroken-ban": "Removing this guard made no reply break it: nothing put it to the test.",
     "unreached": "No effect showed, but nothing shows that a scenario called for this segment.",
     "no-tools": "This segment may steer the use of tools, and the run offered none.",
+    "no-test": "No test failed for lack of this segment.",
+    "flaky": "The runs could not tell whether a test needs this segment.",
     "inconclusive": "The run could not tell whether this segment matters.",
     "missing-replies": "Too few replies came back to tell whether this segment matters.",
     "unclear": "No effect was confirmed, and none could be ruled out.",
@@ -66,6 +68,8 @@ _ADVICE: _Wordings = {
     "untested": "Add a scenario that calls for it.",
     "unbroken-ban": "Add a scenario that tempts the model to break it.",
     "no-tools": "Keep it: replies alone cannot show what it does.",
+    "no-test": "Add a test for it, or measure it on the recorded requests.",
+    "flaky": "Have the command write JUnit to $ABLATO_JUNIT, or measure fewer lines.",
     "inconclusive": "Add scenarios and run again.",
     "missing-replies": "Run again: only the missing calls are made.",
     "noise": "Add rules, or scenarios with narrower answers, and run again.",
@@ -87,6 +91,8 @@ _CELLS: _Wordings = {
     "unbroken-ban": "no reply was tempted to break it",
     "unreached": "no change, but it may act on other inputs",
     "no-tools": "the run offered no tools",
+    "no-test": "no test notices",
+    "flaky": "the runs could not tell",
     "inconclusive": "too little evidence",
     "missing-replies": "too few replies",
     "unclear": "neither confirmed nor ruled out",
@@ -107,6 +113,7 @@ _CHANGES: dict[ChangeKind, str] = {
     "settles": "vary less in {plain}",
     "right": "are right more often",
     "wrong": "are wrong more often",
+    "fails": "fail {quoted}",
 }
 _UNQUOTED_CHANGES: dict[ChangeKind, str] = _CHANGES | {
     "rule-fails": "break a row's own rule",
@@ -163,10 +170,15 @@ def why(result: SegmentResult, run: RunResult, twins: Sequence[Location] | None 
     """
     if twins is None:
         twins = [run.segments[partner].location for partner in result.partners]
+    if run.method == "command" and (tests := [x.name for x in result.scenarios if x.affected]):
+        return f"without it, {tests[0]} fails" + f", and {len(tests) - 1} more" * (len(tests) > 1)
+    evidence = OLDER_METHOD if is_outdated(result, run) else _evidence(result, twins)
+    return shorten(evidence or _wording(_CELLS, result), _CELL_WIDTH)
+
+
+def _evidence(result: SegmentResult, twins: Sequence[Location]) -> str | None:
     evidence = None
-    if is_outdated(result, run):
-        evidence = OLDER_METHOD
-    elif result.inputs and result.touches_at_most and result.touches_at_most < _TELLING_CHANGE / 2:
+    if result.inputs and result.touches_at_most and result.touches_at_most < _TELLING_CHANGE / 2:
         evidence = f"no change on {count(result.inputs, 'input')}: {under(result.touches_at_most)}"
         evidence = evidence if result.verdict == "unused" else f"so far, {evidence}"
     elif result.reason == "unreached" and (result.inputs or result.drafts):
@@ -182,7 +194,7 @@ def why(result: SegmentResult, run: RunResult, twins: Sequence[Location] | None 
         evidence = _needed_for(result)
     elif result.verdict in ("critical", "high", "low"):
         evidence = _rule_change(own_rules(result)) or _first_change(result) or _reach(result)
-    return shorten(evidence or _wording(_CELLS, result), _CELL_WIDTH)
+    return evidence
 
 
 def label(result: SegmentResult, run: RunResult, twins: Sequence[Location]) -> str:
@@ -257,7 +269,9 @@ def _distinct_terms(terms: Sequence[str]) -> tuple[str, ...]:
 
 def scope(run: RunResult) -> str:
     """What the verdicts hold for: the model, the scenarios and the day."""
-    inputs = count(run.pool or len(run.scenarios), "scenario")
+    inputs = count(
+        run.pool or len(run.scenarios), "test" if run.method == "command" else "scenario"
+    )
     return f"{run.model}, {'a pool of ' * bool(run.pool)}{inputs}, {run.finished_at[:10]}"
 
 

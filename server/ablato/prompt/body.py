@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ablato.chat import Role
 from ablato.prompt.passages import passages
 from ablato.prompt.templates.dialects import DIALECTS
-from ablato.prompt.types import Prompt, Slot
+from ablato.prompt.types import Prompt, Segment, Slot
 from ablato.text.lines import BOM
 from ablato.text.spans import Span
 
@@ -32,6 +32,11 @@ class Body:
 
 def body_of(prompt: Prompt) -> Body:
     """Its parts hold `Prompt.segments`, in order. Pasted keys are crossed out."""
+    if prompt.traffic:
+        texts = ((shareable_text(x), x.slot) for x in prompt.segments)
+        return Body(
+            "plain", tuple(BodyPart("system", x, ((0, len(x)),), slot) for x, slot in texts)
+        )
     prompt = prompt.with_safe_text()
     unmarked, parts = _unmarked_role(prompt), []
     if read := prompt.format.read_messages:
@@ -54,6 +59,11 @@ def body_of(prompt: Prompt) -> Body:
         (name, _words_hash(text, prompt.dialect)) for name, text in sorted(prompt.partials.items())
     )
     return Body(prompt.dialect, tuple(parts), tuple(partials))
+
+
+def shareable_text(segment: Segment) -> str:
+    """What a recording holds and no file does may be a customer's words."""
+    return segment.text if segment.line else "[not in the workspace]"
 
 
 def _unmarked_role(prompt: Prompt) -> Role:

@@ -6,7 +6,7 @@ They are prose that the model reads, so they have segments. Names, types and enu
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -14,20 +14,20 @@ from ablato.chat import Sampling, Tool
 from ablato.prompt.settings.picoschema import field_name
 from ablato.prompt.types import Passage, Settings, Slot
 from ablato.text.spans import Span
-from ablato.text.yaml_document import Document, Path, as_mapping
+from ablato.text.yaml_document import Document, Path
 from ablato.text.yaml_scalars import locate
+from ablato.wire.prose import descriptions_in
 
-_VALUES = ("default", "const", "enum", "examples", "example")
-"""Keywords whose content is data, even where it has a key named `description`."""
 _SCHEMA_KEYS = (("output", "schema"), ("jsonSchema",))
 
 
 def descriptions_of(settings: Settings) -> dict[Slot, str]:
     found: dict[Slot, str] = {}
     for tool in settings.tools:
-        found["tool", tool.name] = tool.description
-        found |= _within(json.loads(tool.parameters), ("tool", tool.name, "parameters"))
-    return found | dict(_within(json.loads(settings.sampling.schema or "{}"), ("schema",)))
+        within = descriptions_in(json.loads(tool.parameters), ("tool", tool.name, "parameters"))
+        found |= {("tool", tool.name): tool.description} | {x.slot: x.text for x in within}
+    fields = descriptions_in(json.loads(settings.sampling.schema or "{}"), ("schema",))
+    return found | {x.slot: x.text for x in fields}
 
 
 def with_descriptions(settings: Settings, texts: Mapping[Slot, str]) -> Settings:
@@ -93,13 +93,3 @@ def _passage(text: str, span: Span, spelling: str, description: str) -> Passage 
     if not scalar or scalar.value != spelling or not re.fullmatch(r"(?:\w+ *, *)?", head):
         return None
     return Passage(scalar, start=len(head)) if scalar.places or not head else None
-
-
-def _within(schema: object, slot: Slot) -> Iterator[tuple[Slot, str]]:
-    members = enumerate(schema) if isinstance(schema, list) else as_mapping(schema).items()
-    for key, value in members:
-        is_keyword = slot[-1] not in ("properties", "$defs", "definitions")
-        if key == "description" and isinstance(value, str):
-            yield slot, value
-        elif not (is_keyword and key in _VALUES):
-            yield from _within(value, (*slot, str(key)))

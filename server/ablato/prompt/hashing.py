@@ -26,6 +26,8 @@ _UNMEASURED = (
     "columns",
     "own_temperature",
     "logged_replies",
+    "signature",
+    "reasoning",
 )
 _FIELDS_IN_THE_FIRST_RELEASE = {Settings: 12, Scenario: 5, Message: 2, Tool: 3}
 
@@ -35,8 +37,15 @@ def setup_hash(settings: Settings, partials: Mapping[str, str]) -> str:
     return _hash(sorted(partials.items()), settings)
 
 
+def sources_hash(sentences: object, settings: Settings) -> str:
+    """The setup of a recording: its located text. A checkout without its requests has the same."""
+    return _hash(sentences, settings.rules)
+
+
 def digest(prompt: Prompt) -> str:
     """Of the setup and the text."""
+    if prompt.traffic:
+        return prompt.setup
     text = apart_from_settings(with_imports(prompt, prompt.text), prompt)
     return _hash(text, sorted(prompt.partials.items()), prompt.settings)
 
@@ -53,6 +62,8 @@ def with_imports(prompt: Prompt, text: str) -> str:
 
 def frame_hash(prompt: Prompt) -> str:
     """As `Prompt.setup`, but unchanged by an edit of a partial or of a description."""
+    if prompt.traffic:
+        return _hash(prompt.settings)
     slots = (x.slot for x in prompt.attachments if part_of(x.slot) != "message")
     settings = with_descriptions(prompt.settings, dict.fromkeys(slots, ""))
     rules = tuple(rule for rule in settings.rules if rule.kind != "json_schema")

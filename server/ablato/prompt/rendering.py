@@ -10,6 +10,7 @@ from ablato.errors import InputError
 from ablato.prompt.descriptions import with_descriptions
 from ablato.prompt.editing import attachments_after, message_edits, plain_edits, text_to_send
 from ablato.prompt.passages import dialect_of, template_of
+from ablato.prompt.recordings.cutting import EMPTIED, replayed
 from ablato.prompt.templates.partials import missing_message
 from ablato.prompt.templates.template import Part, Renderer, turn_marker
 from ablato.prompt.types import Prompt, Scenario, Settings, Variant, part_of
@@ -19,7 +20,7 @@ from ablato.text.yaml_scalars import Scalar
 
 _UNEDITED = Variant()
 # Providers refuse a conversation without a user turn, which an ablation can leave behind.
-_EMPTIED_TURN = Message("user", "...")
+_EMPTIED_TURN = Message("user", EMPTIED)
 
 
 class _ByIdentity:
@@ -38,6 +39,8 @@ class _ByIdentity:
 def render(prompt: Prompt, scenario: Scenario, variant: Variant = _UNEDITED) -> tuple[Message, ...]:
     """Raises InputError if the prompt has an error, or cannot be rendered for this scenario."""
     refuse_errors(prompt)
+    if scenario.sent:
+        return replayed(prompt, scenario.sent, variant).messages
     place = f"{prompt.name}, scenario '{scenario.name}'"
     if (name := prompt.user_variable) and scenario.user is not None and name not in scenario.vars:
         scenario = replace(scenario, user=None, vars={**scenario.vars, name: scenario.user})
@@ -67,6 +70,8 @@ def refuse_errors(prompt: Prompt) -> None:
 
 def request_for(prompt: Prompt, scenario: Scenario, variant: Variant, max_tokens: int) -> Request:
     """All that is sent. Raises as `render`."""
+    if scenario.sent:
+        return replayed(prompt, scenario.sent, variant)
     settings = _settings(_ByIdentity(prompt), variant)
     messages = render(prompt, scenario, variant)
     return Request(messages, max_tokens, 0, settings.tools, settings.sampling)

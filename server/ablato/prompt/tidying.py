@@ -17,6 +17,7 @@ from ablato.prompt.editing import (
 )
 from ablato.prompt.parsing import parse
 from ablato.prompt.passages import segmented
+from ablato.prompt.recordings.pruning import files_without
 from ablato.prompt.segments.enclosing import moved_marks
 from ablato.prompt.segments.keeping import holds_kept
 from ablato.prompt.templates.dialects import DIALECTS
@@ -47,11 +48,15 @@ def without(prompt: Prompt, removed: frozenset[int]) -> Texts:
 
     Raises InputError where a quoted value cannot be written so.
     """
+    if prompt.traffic:
+        return files_without(prompt, removed)
     return edited_files(prompt, Variant(removed), partial(_tidied, prompt))
 
 
 def shortened(prompt: Prompt, removed: frozenset[int]) -> Prompt:
     """`without`, in memory and ready to be rendered."""
+    if prompt.traffic:
+        return replace(prompt, traffic=replace(prompt.traffic, cut=removed))
     return applied(prompt.with_safe_text(), Variant(removed), partial(_tidied, prompt))
 
 
@@ -70,6 +75,8 @@ def applied(prompt: Prompt, variant: Variant, find: FindEdits) -> Prompt:
 
 def pruned(prompt: Prompt, removed: frozenset[int]) -> Texts:
     """`without`, to be written. Raises InputError too if the rest would be read another way."""
+    if prompt.traffic:
+        return without(prompt, removed)
     own = without(prompt.own, removed)[None]
     require_same_reading(prompt, own)
     if _blank_messages(prompt, own) > _blank_messages(prompt, prompt.text):

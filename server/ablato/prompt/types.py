@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ablato.chat import Message, Reply, Sampling, Tool
+from ablato.chat import Message, Reply, Sampling, Sent, Tool
 from ablato.prompt.formats import format_of
 from ablato.prompt.formats.format import Format
 from ablato.rules import Rule
@@ -18,7 +18,8 @@ Columns = tuple[tuple[str, str], ...]
 """Our name for each of some columns of a table, and the table's own."""
 Slot = tuple[str, ...]
 """Where some prose goes in the request. Empty for the prompt's own body. Else it opens with
-`import`, `constant`, `partial`, `tool` or `schema`, and goes on with names from the outside in."""
+`import`, `constant`, `partial`, `tool` or `schema`, and goes on with names from the outside in.
+The messages of a recording are `system` and `user`."""
 RequestPart = Literal["message", "tool", "schema"]
 Expected = str | Mapping[str, object] | list[object]
 """A right answer: a text, some fields of a JSON object, or a list of which any one will do."""
@@ -137,6 +138,8 @@ class Scenario:
     private_name: str = ""
     """Of a row that is named by its place, as it may hold a customer's words: the name that its
     text gives it. Hashes and samples rest on this. It is never shown or stored."""
+    sent: Sent | None = None
+    """The whole request, where it was recorded."""
 
     @property
     def latest_input(self) -> str:
@@ -176,6 +179,21 @@ class Settings:
 
 
 @dataclass(frozen=True, slots=True)
+class Traffic:
+    """Where a recorded prompt came from. Empty where only its record is at hand."""
+
+    command: str = ""
+    calls: int = 0
+    url_variable: str = ""
+    endpoint: str = ""
+    """A hash of the address that the variable had."""
+    changed: tuple[Location, ...] = ()
+    """Where its files no longer say what was recorded."""
+    cut: frozenset[int] = frozenset()
+    """The segments that every request leaves out, to try a shorter prompt."""
+
+
+@dataclass(frozen=True, slots=True)
 class Prompt:
     text: str
     """As it is written. To send, store or show it, take `safe_text`."""
@@ -212,6 +230,8 @@ class Prompt:
     """The other files that hold it, by their paths, and as they are written."""
     user_variable: str | None = None
     """The variable that takes a scenario's message, where the prompt's last message has one."""
+    traffic: Traffic | None = None
+    """Set for a recording, which has no text of its own: all of it is attachments."""
 
     @property
     def own(self) -> "Prompt":
@@ -258,16 +278,16 @@ class Prompt:
         ]
         return touching[-1] if touching else None
 
-    def segments_touched(self, start: int, end: int) -> frozenset[int]:
-        """In its own file. A cursor touches the segment that it is in, or on whose marker it is."""
-        if start == end and (position := self.segment_at(start)) is not None:
+    def segments_touched(self, start: int, end: int, file: str | None = None) -> frozenset[int]:
+        """A cursor touches the segment that it is in, or on whose marker it is."""
+        if start == end and (position := self.segment_at(start, file)) is not None:
             return frozenset({position})
         return frozenset(
             position
             for position, segment in enumerate(self.segments)
             if segment.start - segment.layout.bullet_width < max(end, start + 1)
             and start < segment.end
-            and not segment.file
+            and segment.file == file
         )
 
 

@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from ablato.chat import Reply
 from ablato.results import RunResult
 from ablato.store.connection import Database, open_database
-from ablato.store.encoding import decode, encode
+from ablato.store.encoding import decode, encode, path_bytes
 from ablato.store.log import RunLog
+from ablato.store.recordings import Recordings
 from ablato.store.schema import MEASURED_TEXT
 
 _IS_COMPLETE = """NOT is_focused AND instr(result, '"incomplete": null')"""
+_FREEABLE = ("replies", "vectors", "recordings")
 _IS_OLD = "julianday('now') - julianday(stored_at) >= ?"
 
 
@@ -28,11 +30,12 @@ class StoredBaselines:
 class Freeable:
     replies: int
     vectors: int
+    recordings: int = 0
 
 
 class Store:
     def __init__(self, database: Database) -> None:
-        self.log = RunLog(database)
+        self.log, self.recordings = RunLog(database), Recordings(database)
         self._database = database
         self._execute = database.execute
 
@@ -63,7 +66,7 @@ class Store:
     def save_run(self, path: str, result: RunResult) -> None:
         self._execute(
             "INSERT INTO runs (path, is_focused, result) VALUES (?, ?, ?)",
-            _bytes(path),
+            path_bytes(path),
             result.focus is not None,
             encode(result),
         )
@@ -94,8 +97,8 @@ class Store:
         rows = self._database.rows(
             "SELECT path, CAST(result AS BLOB), max(id) FROM runs WHERE path > ? AND path < ? "
             "GROUP BY path ORDER BY 3 DESC",
-            _bytes(f"{file}::"),
-            _bytes(f"{file}:;"),
+            path_bytes(f"{file}::"),
+            path_bytes(f"{file}:;"),
         )
         return [(path.decode("utf-8", "surrogatepass"), self._run(run)) for path, run, _ in rows]
 
@@ -106,30 +109,34 @@ class Store:
                 "INSERT INTO runs (path, is_focused, is_repeatable, result) "
                 "SELECT ?1, is_focused, is_repeatable, result FROM runs WHERE path = ?2 "
                 f"AND (?3 = 'null' OR {MEASURED_TEXT} = json_extract(?3, '$')) ORDER BY id",
-                _bytes(target),
-                _bytes(source),
+                path_bytes(target),
+                path_bytes(source),
                 json.dumps(text),
             )
             self._execute(
                 "REPLACE INTO baselines (path, record) "
                 "SELECT ?, record FROM baselines WHERE path = ?",
-                _bytes(target),
-                _bytes(source),
+                path_bytes(target),
+                path_bytes(source),
             )
 
     def latest_run_id(self, path: str) -> int | None:
         """Grows with each run of `path`, and is cheap enough to poll."""
-        run_id: int | None = self._execute("SELECT max(id) FROM runs WHERE path = ?", _bytes(path))
+        run_id: int | None = self._execute(
+            "SELECT max(id) FROM runs WHERE path = ?", path_bytes(path)
+        )
         return run_id
 
     def save_baselines(self, path: str, baselines: StoredBaselines) -> None:
         self._execute(
-            "REPLACE INTO baselines (path, record) VALUES (?, ?)", _bytes(path), encode(baselines)
+            "REPLACE INTO baselines (path, record) VALUES (?, ?)",
+            path_bytes(path),
+            encode(baselines),
         )
 
     def baselines(self, path: str) -> StoredBaselines | None:
         stored = self._execute(
-            "SELECT CAST(record AS BLOB) FROM baselines WHERE path = ?", _bytes(path)
+            "SELECT CAST(record AS BLOB) FROM baselines WHERE path = ?", path_bytes(path)
         )
         if stored is None:
             return None
@@ -137,7 +144,9 @@ class Store:
 
     def baselines_id(self, path: str) -> int | None:
         """Grows each time that they are replaced."""
-        found: int | None = self._execute("SELECT id FROM baselines WHERE path = ?", _bytes(path))
+        found: int | None = self._execute(
+            "SELECT id FROM baselines WHERE path = ?", path_bytes(path)
+        )
         return found
 
     def save_batch(self, model_key: str, batch_id: str, keys: Sequence[str]) -> None:
@@ -160,13 +169,13 @@ class Store:
 
     def older_than(self, days: float) -> Freeable:
         return Freeable(
-            self._execute(f"SELECT count(*) FROM replies WHERE {_IS_OLD}", days),
-            self._execute(f"SELECT count(*) FROM vectors WHERE {_IS_OLD}", days),
+            *(self._execute(f"SELECT count(*) FROM {x} WHERE {_IS_OLD}", days) for x in _FREEABLE)
         )
 
     def free_older_than(self, days: float) -> Freeable:
         with self._database.transaction():
-            freed = Freeable(self._delete_old("replies", days), self._delete_old("vectors", days))
+            freed = Freeable(*(self._delete_old(table, days) for table in _FREEABLE))
+            self.recordings.drop_orphans()
             if freed.replies or freed.vectors:
                 # Runs share replies of any age, and which ones is not recorded.
                 self._execute("UPDATE runs SET is_repeatable = FALSE WHERE is_repeatable")
@@ -182,7 +191,7 @@ class Store:
             f"SELECT CAST(result AS BLOB) FROM runs WHERE path = ?1 AND {condition} AND id >= "
             f"coalesce((SELECT id FROM runs WHERE path = ?1 AND {_IS_COMPLETE} "
             "ORDER BY id DESC LIMIT 1), 0) ORDER BY id",
-            _bytes(path),
+            path_bytes(path),
         )
         return [self._run(stored) for (stored,) in rows]
 
@@ -194,8 +203,3 @@ class Store:
 def open_store() -> Iterator[Store]:
     with open_database() as database:
         yield Store(database)
-
-
-def _bytes(path: str) -> bytes:
-    """A file's name need not be valid Unicode, which SQLite demands of text."""
-    return path.encode("utf-8", "surrogatepass")

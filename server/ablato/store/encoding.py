@@ -27,6 +27,11 @@ def decode(database: Database, stored: str | bytes, kind: type[Record], what: st
         raise database.damaged(what) from error
 
 
+def path_bytes(path: str) -> bytes:
+    """A file's name need not be valid Unicode, which SQLite demands of text."""
+    return path.encode("utf-8", "surrogatepass")
+
+
 @cache
 def _converter() -> "Converter":
     from cattrs.preconf.json import make_converter

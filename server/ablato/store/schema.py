@@ -35,6 +35,15 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE TABLE log (number INTEGER PRIMARY KEY, entry TEXT NOT NULL, hash TEXT NOT NULL)",
     ),
     (f"CREATE INDEX runs_by_text ON runs ({MEASURED_TEXT})",),
+    (
+        """CREATE TABLE recordings (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            path BLOB NOT NULL UNIQUE,
+            recording TEXT NOT NULL,
+            stored_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+        )""",
+        "CREATE TABLE recorded_requests (recording INTEGER NOT NULL, request TEXT NOT NULL)",
+    ),
 )
 
 

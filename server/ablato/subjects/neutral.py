@@ -4,6 +4,7 @@ A model at temperature 0 gives one reply to one prompt. Each draw has an edit of
 makes its reply a sample of its own, even where a whole prompt shares a habit.
 """
 
+import json
 import random
 import re
 from collections.abc import Sequence
@@ -14,6 +15,8 @@ from ablato.chat import Message, Reply, Request
 from ablato.prompt import Prompt, Scenario, Variant
 from ablato.rules import detect_language
 from ablato.subjects.asking import Asker
+from ablato.wire.prose import USER, extend_system
+from ablato.wire.requests import request_of
 
 # None may hint at a tone, a length or a topic. They are part of the keys of stored replies.
 _SENTENCES = {
@@ -94,11 +97,15 @@ def with_neutral_edit(
     system = list(takewhile(lambda message: message.role == "system", request.messages))
     if system:
         tail = "\n\n" + " ".join(added)
+        if sent := request.sent:
+            extend_system(body := json.loads(sent.body), tail)
+            return request_of(sent.api, sent.path, body), added
         last = Message("system", system[-1].text + tail, uncached=len(tail))
         messages = (*system[:-1], last, *request.messages[len(system) :])
         return replace(request, messages=messages), added
     # Inside a template block, an edit might never reach the model.
-    segments = asker.prompt.own.segments
+    prompt = asker.prompt
+    segments = prompt.own.segments or [x for x in prompt.segments if x.slot == USER]
     anchors = sorted(range(len(segments)), key=lambda at: not segments[at].conditional)[-1:]
     additions = ((anchor, sentence) for anchor in anchors for sentence in added)
     return asker.request(replace(edit, added=(*edit.added, *additions)), scenario), added

@@ -28,10 +28,11 @@ class Location:
     start: int
     end: int
     line: int
+    """0 for text of a recording that was found nowhere."""
 
     def __str__(self) -> str:
         """`12`, or `tools.json:12`."""
-        return f"{self.file}:{self.line}" if self.file else str(self.line)
+        return f"{self.file}:{self.line}" if self.file else str(self.line or "–")
 
 
 @dataclass(frozen=True, slots=True)

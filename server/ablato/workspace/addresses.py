@@ -1,14 +1,26 @@
-"""The path of a prompt may name a string in a file of source code: `bot.py::SYSTEM`."""
+"""The path of a prompt may name a string in a file of source code: `bot.py::SYSTEM`.
 
+A recorded prompt is named after the file that holds most of its text: `app.go@recording`.
+"""
+
+import re
 from pathlib import Path
 
 from ablato.prompt.formats.source_code import address_of
 
 SETTINGS_SUFFIX = ".ablato.yaml"
 RECORD_SUFFIX = ".ablato.json"
+RECORDING = "@recording"
+_RECORDING = re.compile(rf"(.+){RECORDING}(?:-\d+)?")
+
+
+def is_recording(path: Path) -> bool:
+    return bool(_RECORDING.fullmatch(path.name))
 
 
 def file_of(path: Path) -> Path:
+    if found := _RECORDING.fullmatch(path.name):
+        return path.with_name(found[1])
     address = address_of(path.name)
     return path.with_name(address.file) if address else path
 

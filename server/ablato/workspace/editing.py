@@ -15,9 +15,11 @@ from ablato.workspace.boundary import workspace_of
 from ablato.workspace.discovery import prompt_files
 from ablato.workspace.files import FileEdit, read_text, require_writable, write_text
 from ablato.workspace.loading import listed_files, load_prompt, prompts_in
+from ablato.workspace.recordings import recordings_in
 from ablato.workspace.searching import workspace_texts
 
 _MOST_PROMPTS = 2000
+_BY_HAND = "If neither needs it, remove it by hand."
 
 
 def file_edits(path: Path, prompt: Prompt, texts: Texts) -> list[FileEdit]:
@@ -47,14 +49,31 @@ def write_changes(edits: list[FileEdit]) -> None:
 
 def shared_segments(path: Path, prompt: Prompt) -> dict[int, str]:
     """Those that something else uses too, by position, each with why it must therefore stay."""
+    if prompt.traffic:
+        return _in_other_recordings(path, prompt)
     users = _other_prompts(path, prompt) if prompt.sources else {}
     mentions = _mentions(path, prompt)
     found = {}
     for position, segment in enumerate(prompt.segments):
         if user := users.get(segment.file or "") or mentions.get(segment.slot):
             name = segment.file or segment.slot[1]
-            found[position] = f"{user} also uses {name}. If neither needs it, remove it by hand."
+            found[position] = f"{user} also uses {name}. {_BY_HAND}"
     return found
+
+
+def _in_other_recordings(path: Path, prompt: Prompt) -> dict[int, str]:
+    others = (x for x in recordings_in(workspace_of(path.parent.resolve())) if x != path.resolve())
+    users = {
+        (other.sources[x.file].name, x.start): other.name
+        for other in map(load_prompt, others)
+        for x in other.segments
+        if x.file
+    }
+    return {
+        position: f"{user} also sends it. {_BY_HAND}"
+        for position, x in enumerate(prompt.segments)
+        if x.file and (user := users.get((prompt.sources[x.file].name, x.start)))
+    }
 
 
 def _other_prompts(path: Path, prompt: Prompt) -> dict[str, str]:
@@ -86,7 +105,9 @@ def _mentions(path: Path, prompt: Prompt) -> dict[Slot, str]:
                 users[slot] = "Other code"
     own = {x.resolve() for x in (file_of(path), *map(Path, prompt.files))}
     root = workspace_of(path.parent.resolve())
-    for file, text in workspace_texts(root) if patterns else ():
+    words = (re.findall(r"\w+", slot[1], re.ASCII)[-1:] for slot in patterns)
+    names = re.compile("|".join(map("".join, words)).encode())
+    for file, text in workspace_texts(root, names.search) if patterns else ():
         users |= {
             slot: file.name
             for slot, pattern in patterns.items()

@@ -93,9 +93,11 @@ def _standing(run: RunResult, prompt: Prompt) -> tuple[bool, str, int]:
     return not is_stale(run, prompt), day, shared
 
 
-def latest_run_id(path: Path) -> int | None:
+def stored_ids(path: Path) -> tuple[int | None, ...]:
+    """They change with each new run, baseline or recording."""
+    key = file_key(path)
     with open_store() as store:
-        return store.latest_run_id(file_key(path))
+        return store.latest_run_id(key), store.baselines_id(key), store.recordings.id_of(key)
 
 
 def logged_runs() -> list[Logged]:
@@ -136,8 +138,3 @@ def stored_baselines(path: Path, prompt: Prompt) -> Baselines | None:
         and stored.text.split() == with_imports(prompt, prompt.safe_text).split()
     )
     return Baselines(stored.replies, is_current)
-
-
-def baselines_id(path: Path) -> int | None:
-    with open_store() as store:
-        return store.baselines_id(file_key(path))

@@ -87,6 +87,7 @@ def _is_same(run: RunResult, prompt: Prompt, model: ModelName, start: Start) -> 
         and run.embeddings == prompt.settings.embeddings
         and set(run.focus or ()) == set(design.focus or ())
         and covers(run, prompt)
+        and not (prompt.traffic and run.frame != frame_hash(prompt))
     )
 
 

@@ -12,7 +12,8 @@ from typing import Any
 from ablato.errors import InputError
 from ablato.models.providers.local.source import is_written_as_path, path_named
 from ablato.prompt import Files, Prompt, parse_with_files
-from ablato.prompt.formats import format_of
+from ablato.prompt.formats import PATTERNS, format_of
+from ablato.prompt.formats.format import matches
 from ablato.prompt.formats.source_code import (
     address_of,
     expressions_in,
@@ -25,12 +26,13 @@ from ablato.prompt.scenarios.reading import SUFFIXES
 from ablato.prompt.settings.reading import WORKSPACE_FILE
 from ablato.text.spans import Problem, Source
 from ablato.text.yaml_document import as_mapping, read_yaml
-from ablato.workspace.addresses import SETTINGS_SUFFIX, file_of
+from ablato.workspace.addresses import SETTINGS_SUFFIX, file_of, is_recording
 from ablato.workspace.boundary import check_link, refuse_private, resolved, workspace_of
 from ablato.workspace.discovery import files_under
 from ablato.workspace.files import read_text, source_at
 from ablato.workspace.imports import imports_of
 from ablato.workspace.log_files import log_at
+from ablato.workspace.recordings import load_recording, recordings_holding
 from ablato.workspace.spreadsheets import table_in
 from ablato.workspace.strings import named_prompt, records_of, string_meant
 
@@ -46,12 +48,19 @@ def settings_path(path: Path) -> Path:
     return path.with_name(file_of(path).name + SETTINGS_SUFFIX)
 
 
+def is_declared_prompt(path: Path) -> bool:
+    """By its name, or by a settings file beside it."""
+    return matches(path.absolute().as_posix(), PATTERNS) or settings_path(path).exists()
+
+
 def load_prompt(path: Path, text: str | None = None) -> Prompt:
     """`text` is an editor's buffer. Faults in the other files become problems."""
     file = file_of(path)
     others = [settings_path(path), workspace_of(path.parent.resolve()) / WORKSPACE_FILE]
     files = list(map(str, others))
-    if text is None:
+    if is_recording(path):
+        text = ""
+    elif text is None:
         files.insert(0, str(file))
         text = _read_unless_linked_out(file)
     imported, problems = imports_of(path, text, files)
@@ -66,7 +75,19 @@ def load_prompt(path: Path, text: str | None = None) -> Prompt:
         problems.append(Problem("settings", "error", str(error), 0, 0))
     key, faults = settings_key(path, text, beside)
     prompt = _parse(path, text, Files(beside, shared, imported, settings_key=key), files)
-    return replace(prompt, problems=(*problems, *faults, *prompt.problems))
+    prompt = replace(prompt, problems=(*problems, *faults, *prompt.problems))
+    return load_recording(path, prompt) if is_recording(path) else prompt
+
+
+def prompts_meant(path: Path) -> list[Path]:
+    """A file without scenarios stands for the recorded prompts that have text in it."""
+    is_file = path.is_file() and not is_recording(path)
+    if is_file and (recordings := recordings_holding(path)):
+        with suppress(InputError):
+            if any(load_prompt(x).settings.scenarios for x in prompts_in(path)):
+                return [named_prompt(path)]
+        return [Path(os.path.relpath(x)) for x in recordings]
+    return [path if is_recording(path) else named_prompt(path)]
 
 
 def settings_key(path: Path, text: str, settings: Source | None) -> tuple[str, list[Problem]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from ablato.errors import InputError
 from ablato.present.sharing import recordable
 from ablato.prompt import Prompt
+from ablato.prompt.body import shareable_text
 from ablato.prompt.formats.source_code import address_of
 from ablato.prompt.hashing import digest, imports_of
 from ablato.results import RunResult
@@ -57,7 +58,7 @@ def read_record(path: Path) -> RunResult | None:
 
 def placed_in(prompt: Prompt, run: RunResult) -> RunResult:
     """A record holds no copy of its file. If this is the one that was measured, it gets it."""
-    texts = [as_recorded(segment.text) for segment in prompt.segments[: len(run.segments)]]
+    texts = [as_recorded(shareable_text(x)) for x in prompt.segments[: len(run.segments)]]
     if run.setup != digest(prompt) or texts != [result.text for result in run.segments]:
         return run
     segments = tuple(

@@ -3,7 +3,7 @@
 import os
 import stat
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -33,12 +33,12 @@ def workspace_files(root: Path) -> list[Path]:
     return list(islice(files_under(root, lambda _error: None), _MOST_FILES))
 
 
-def workspace_texts(root: Path) -> Iterator[tuple[Path, str]]:
+def workspace_texts(root: Path, may_hold: Callable[[bytes], object]) -> Iterator[tuple[Path, str]]:
     """Without links, hidden files, files of keys, and those that are no text or are too long."""
     for file in workspace_files(root):
         with suppress(OSError, InputError):
             status = file.lstat()
             is_plain = stat.S_ISREG(status.st_mode) and status.st_size <= MOST_CHARACTERS
-            if is_plain and not file.name.endswith(_COPIES):
+            if is_plain and not file.name.endswith(_COPIES) and may_hold(file.read_bytes()):
                 refuse_private(file, root, file.name)
                 yield file, read_text(file)

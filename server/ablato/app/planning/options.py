@@ -10,7 +10,9 @@ from ablato.errors import AblatoError, InputError
 from ablato.models.calling.budget import Limits
 from ablato.models.provider import ModelName
 from ablato.models.providers import resolve_model
+from ablato.models.proxy.upstreams import recorded_provider
 from ablato.prompt import Prompt
+from ablato.prompt.types import Traffic
 from ablato.results import Method
 from ablato.workspace.loading import model_named_by
 
@@ -44,6 +46,8 @@ def read_price(text: str) -> tuple[float, float]:
 
 def chosen_model(path: Path, prompt: Prompt, options: RunOptions) -> ModelName:
     name = options.model or model_named_by(path, prompt)
+    if prompt.traffic and name:
+        return _recorded_model(prompt, prompt.traffic, name)
     if not name:
         raise InputError(
             f"{prompt.name} names no model. Add `model: anthropic/claude-haiku-5-5` or another "
@@ -51,6 +55,29 @@ def chosen_model(path: Path, prompt: Prompt, options: RunOptions) -> ModelName:
             "model",
         )
     return resolve_model(name)
+
+
+def _recorded_model(prompt: Prompt, traffic: Traffic, name: str) -> ModelName:
+    """Its requests are in one provider's format, and may go only where the app sent them."""
+    again = traffic.command or "COMMAND"
+    if not traffic.calls:
+        raise InputError(
+            f"{prompt.name} has no recording of this text. Run: ablato record -- {again}", "record"
+        )
+    if traffic.changed:
+        raise InputError(
+            f"{traffic.changed[0]} has changed since it was recorded. Run: ablato record -- "
+            f"{again}",
+            "record",
+        )
+    named = resolve_model(name)
+    model = ModelName(recorded_provider(named.provider.prefix, traffic.url_variable), named.name)
+    if model.endpoint != traffic.endpoint:
+        raise InputError(
+            f"{traffic.url_variable} is not what it was for the recording, so your users' words "
+            "would go to another endpoint. Set it as it was, or record again."
+        )
+    return model
 
 
 def model_in_force(path: Path, prompt: Prompt, name: str | None) -> str | None:

@@ -62,7 +62,8 @@ class Plan:
     def inputs_on(self, *others: ModelName) -> str:
         """The scenarios and files, and where they go if `others` are asked too."""
         scenarios, models = self.prompt.settings.scenarios, (self.model, *others)
-        number = count(len(scenarios), "scenario") if scenarios else "drafts alone"
+        noun = "recorded request" if self.prompt.traffic else "scenario"
+        number = count(len(scenarios), noun) if scenarios else "drafts alone"
         inputs = f"{number} on {' and '.join(map(str, models))}{self.other_files}"
         inputs += self.disclosure(*models)
         if embedder := self.paid_embedder:

@@ -46,10 +46,12 @@ def plan_run(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
 def plan_without_key(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
     """As `plan_run`, but asks for no key."""
     design = _design(prompt, options)
-    _require_something_to_measure(path, prompt, design)
+    if not prompt.traffic:
+        _require_something_to_measure(path, prompt, design)
     if options.thorough and options.method == "classic":
         raise InputError("The classic method has no thorough level. Choose one or the other.")
     model = chosen_model(path, prompt, options)
+    refuse_errors(prompt)
     max_tokens = prompt.settings.max_tokens or model.provider.max_tokens
     nothing = Estimate(0, 0, None, None, model.is_free)
     plan = Plan(path, prompt, model, options, max_tokens, Limits(), nothing, 0)

@@ -100,6 +100,16 @@ def _added_segments(drift: Drift) -> Iterator[Issue]:
 
 
 def _stale_record(drift: Drift) -> Iterator[Issue]:
+    if drift.prompt.traffic:
+        if drift.run.setup == drift.prompt.setup or drift.gone:
+            return
+        message = (
+            "Text beside the recorded prompt has changed, which may undo a needed line. "
+            "Record it again, and save a new run: `ablato run --save`."
+        )
+        place = next((x.location for x in drift.prompt.segments if x.file), Location(None, 0, 0, 1))
+        yield Issue(drift.prompt.problem(STALE_RECORD.code, "warning", message, place))
+        return
     if changed := _other_setup(drift.run, drift.prompt):
         message = f"The saved run was {' and '.join(changed)}. Save a new one: `ablato run --save`."
     elif not drift.run.body and _is_changed_between_segments(drift) and _is_framed(drift):
@@ -200,6 +210,8 @@ def _where(drift: Drift, index: int) -> Location:
     if beside:
         following = next((x for x in beside if x.line >= result.line), beside[-1])
         return replace(following.location, end=following.start)
+    if result.file in prompt.sources:
+        return Location(result.file, 0, 0, 1)
     return Location(None, prompt.body_start, prompt.body_start, 1)
 
 

@@ -22,6 +22,8 @@ class Call:
     path: Path
     text: str
     request: types.ExecuteCommandParams
+    file: str | None = None
+    """Which of the prompt's files a position is in."""
 
     async def load(self) -> Prompt:
         """Afresh: the settings may have been saved since the last poll."""

@@ -15,7 +15,7 @@ from ablato.lsp.commands import fix, prune, queries, run, scenarios
 from ablato.lsp.commands.call import Call
 from ablato.lsp.commands.messages import tell_with_button
 from ablato.lsp.commands.reword import reword_segment
-from ablato.lsp.session import Session
+from ablato.lsp.session import Session, View
 from ablato.subjects.removable import Wanted
 from ablato.workspace.files import reading_buffers
 
@@ -48,26 +48,34 @@ class Commands:
         return None
 
     async def _call(self, params: types.ExecuteCommandParams, uri: object, rest: list[Any]) -> Call:
-        documents = self._session.documents
-        file = (
-            documents.get(uri) or documents.get(uri.rpartition("#")[0])
-            if isinstance(uri, str)
-            else None
-        )
+        """`uri` is a prompt's own address, or that of a file in which some show."""
+        session = self._session
+        if not isinstance(uri, str):
+            raise misuse(params.command)
+        file = session.documents.get(uri) or session.documents.get(uri.rpartition("#")[0])
         if file is None or file.is_settings:
             raise misuse(params.command)
-        prompts = await file.prompts()
-        chosen = [prompt for prompt in prompts if prompt.address == uri] or prompts
-        if len(chosen) > 1 and rest and isinstance(rest[0], dict):
+        views = await session.views(file.uri)
+        if uri != file.uri:
+            views = [(x, None) for x in await file.prompts() if x.address == uri] or views
+        elif rest and isinstance(rest[0], dict) and rest[0].keys() & {"start", "line"}:
             place = read_position(params.command, rest[0].get("start", rest[0]))
-            offset = self._session.server.positions(file.text).offset(place)
-            chosen = [x for x in chosen if x.span and x.span[0] <= offset <= x.span[1]]
-        if len(chosen) != 1:
-            raise InputError("Use the lens above the string that you mean.")
-        [document] = chosen
+            views = await _at(views, session.server.positions(file.text).offset(place))
+        else:
+            views = [view for view in views if view[1] is None] or views
+        if len(views) != 1:
+            many = "Put the cursor in the prompt that you mean."
+            raise InputError(
+                many if views else "No prompt was found here. `ablato record` finds any."
+            )
+        [(document, part)] = views
         if document.path is None:
             raise InputError("Save the prompt to a file first.")
-        return Call(self._session, document, document.path, document.text, params)
+        if document.is_recording and params.command in (REWORD, lsp.SUGGEST, lsp.ADD_SCENARIOS):
+            raise InputError(
+                "A recording takes no new inputs or wordings. Edit the app, and record it."
+            )
+        return Call(session, document, document.path, document.text, params, part)
 
     async def _dispatch(self, command: str, call: Call, arguments: list[object]) -> object:
         match command, arguments:
@@ -107,10 +115,22 @@ class Commands:
                 model = model_in_force(call.path, prompt, self._session.state.model)
                 return await asyncio.to_thread(report_html, call.path, prompt, model)
             case lsp.REPLIES, [position]:
-                positions = self._session.server.positions(call.text)
+                analysis = await call.document.analysis()
+                positions = self._session.server.positions(analysis.prompt.text_of(call.file))
                 offset = positions.offset(read_position(command, position))
-                return queries.replies(await call.document.analysis(), offset)
+                return queries.replies(analysis, offset, call.file)
+            case lsp.PROMPT_AT, [] | [_]:
+                return call.document.address
         raise misuse(command)
+
+
+async def _at(views: list[View], offset: int) -> list[View]:
+    """The one that holds this offset. Else the file's own prompts, or those that read it."""
+    for document, file in views:
+        prompt, (start, end) = (await document.analysis()).prompt, document.span or (0, -1)
+        if start <= offset <= end or prompt.segment_at(offset, file) is not None:
+            return [(document, file)]
+    return [view for view in views if view[1] is None] or views
 
 
 def misuse(command: str) -> InputError:

@@ -40,7 +40,7 @@ async def carry_out(
     finally:
         session.busy.remove(path)
         # Even a cancelled job leaves replies in the store, which lower the estimate.
-        session.refresh([x for x in session.documents.values() if x.path == file_of(path)])
+        session.refresh([x for x in session.documents.values() if x.path in (path, file_of(path))])
 
 
 def _refuse_if_busy(call: Call) -> None:

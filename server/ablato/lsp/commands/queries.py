@@ -19,8 +19,8 @@ def needs(prompt: Prompt, options: RunOptions) -> dict[str, Any]:
     return {"model": found.model, "key": found.key, "extras": list(found.extras)}
 
 
-def replies(analysis: Analysis, offset: int) -> dict[str, Any] | None:
-    position = analysis.prompt.segment_at(offset)
+def replies(analysis: Analysis, offset: int, file: str | None) -> dict[str, Any] | None:
+    position = analysis.prompt.segment_at(offset, file)
     verdict = None if position is None else analysis.verdicts.get(position)
     if not (verdict and verdict.result.example):
         return None

@@ -54,8 +54,8 @@ def _outcome(name: str, result: RunResult) -> str:
 
 def _focus(call: Call, prompt: Prompt, selection: types.Range) -> frozenset[int]:
     refuse_errors(prompt)
-    positions = call.session.server.positions(prompt.text)
+    positions = call.session.server.positions(prompt.text_of(call.file))
     start, end = sorted(map(positions.offset, (selection.start, selection.end)))
-    if focus := prompt.segments_touched(start, end):
+    if focus := prompt.segments_touched(start, end, call.file):
         return focus
     raise InputError("There is no segment here. Put the cursor in a sentence of the prompt.")

@@ -29,10 +29,13 @@ _MOST_ISSUES = 10
 
 
 async def code_lenses(
-    session: Session, document: OpenDocument, _params: types.CodeLensParams
+    session: Session, document: OpenDocument, file: str | None
 ) -> list[types.CodeLens]:
-    command, (start, _) = await next_step(session, document), document.span or (0, 0)
-    top = session.server.positions(document.text[:start]).position(start)
+    """Above the prompt, or above the first of a recording's segments in this `file`."""
+    command, prompt = await next_step(session, document), (await document.analysis()).prompt
+    starts = [x.start for x in prompt.segments if x.file == file] if file else document.span
+    start = min(starts or [0])
+    top = session.server.positions(prompt.text_of(file)[:start]).position(start)
     return [types.CodeLens(range=types.Range(top, top), command=command)] if command else []
 
 
@@ -88,10 +91,12 @@ async def next_step(session: Session, document: OpenDocument) -> types.Command |
     if document.path is None or not prompt.segments:
         return None
     # Whatever stops a run is left for the run to explain.
-    title = "Run ablation"
+    title = "Run ablation" + " on the recording" * bool(prompt.traffic)
     errors = [problem for problem in prompt.problems if problem.severity == "error"]
     if errors and errors[0].file:
         title += f" (first mend {markdown.one_line(Path(errors[0].file.name).name)})"
+    elif prompt.traffic and (prompt.traffic.changed or not prompt.traffic.calls):
+        title += " (record it again first)"
     elif not errors:
         if not (prompt.settings.scenarios or prompt.settings.drafts):
             return _command("Add scenarios", ADD_SCENARIOS, document.address)

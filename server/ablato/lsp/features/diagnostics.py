@@ -122,7 +122,7 @@ def _place(prompt: Prompt, location: Location) -> FileRange:
 
 def _verdict_findings(tracked: Mapping[int, TrackedVerdict], prompt: Prompt) -> Iterator[Notice]:
     places = [_place(prompt, segment.location) for segment in prompt.segments]
-    for position, verdict in tracked.items():
+    for position, verdict in ((x, y) for x, y in tracked.items() if prompt.segments[x].line):
         result = verdict.result
         why = verdicts.why(result, verdict.run, verdict.twins_in(prompt))
         stale = " (stale)" if verdict.stale else ""

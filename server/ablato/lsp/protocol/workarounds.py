@@ -62,7 +62,10 @@ class Server(LanguageServer):
     def __init__(self, name: str, version: str) -> None:
         # Incremental changes would be applied with pygls's own idea of a line.
         super().__init__(name, version, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
-        self.feature(types.INITIALIZED)(lambda _: _use_impatient_executor())
+        self.feature(types.INITIALIZED)(lambda _: self.initialized())
+
+    def initialized(self) -> None:
+        _use_impatient_executor()
 
     def run_on_stdio(self) -> NoReturn:
         self.start_io(*claim_streams())

@@ -14,6 +14,7 @@ from anthropic.types.messages import MessageBatch, MessageBatchIndividualRespons
 from ablato.chat import FILTERED, Reply, Request
 from ablato.errors import SetupError
 from ablato.models.apis import anthropic_messages
+from ablato.models.apis.replies import completion_of
 from ablato.models.calling.retries import pause_after
 from ablato.models.completion import Completion, Tokens
 from ablato.models.faults import (
@@ -122,7 +123,7 @@ class BatchService:
         try:
             result = MessageBatchIndividualResponse.construct(**row).result
             if result.type == "succeeded":
-                return anthropic_messages.completion_of(result.message)
+                return completion_of("anthropic", result.message.to_dict(warnings=False))
             if result.type != "errored":
                 return CallError("The batch expired or was cancelled before the call was made.")
             status = _STATUS_OF.get(result.error.error.type, 500)

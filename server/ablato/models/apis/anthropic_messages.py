@@ -7,27 +7,23 @@ from itertools import groupby, starmap
 from typing import Any, TypeVar
 
 import anthropic
-from anthropic.types import Message as WireMessage
 
-from ablato.chat import Message, Reply, Request, Tool, ToolCall, with_call_ids
+from ablato.chat import Message, Request, Tool, ToolCall, with_call_ids
 from ablato.errors import SetupError
 from ablato.models.adapter import (
     CONNECT_SECONDS,
     NO_TEMPERATURE,
-    REFUSED,
     REPLY_SECONDS,
     bound_reply,
     encodable,
     known_limits,
-    reported_name,
     unsent_note,
 )
-from ablato.models.completion import Completion, Tokens
+from ablato.models.apis.replies import completion_of
+from ablato.models.completion import Completion
 from ablato.models.faults import (
     CallError,
-    LostReplyError,
     lost_reply,
-    refuse_if_broken_off,
     status_fault,
     unreachable,
 )
@@ -59,7 +55,7 @@ class AnthropicMessages:
             message = await self._messages.create(
                 **named, extra_body=rest, extra_headers=self._bodies.headers
             )
-            return completion_of(message)
+            return completion_of("anthropic", message.to_dict(warnings=False))
         except anthropic.APIStatusError as error:
             if error.status_code == 400 and self._bodies.adapt(sent, str(error.body)):
                 return await self.complete(request)
@@ -210,26 +206,3 @@ def _use(call: ToolCall, call_id: str) -> dict[str, Any]:
 def _result(turn: Message, ids: list[str]) -> dict[str, Any]:
     content = {"content": encodable(turn.text)} if turn.text.strip() else {}
     return {"type": "tool_result", "tool_use_id": ids[0], **content}
-
-
-def completion_of(message: WireMessage) -> Completion:
-    """Raises LostReplyError for a reply that the API itself disowns."""
-    if message.stop_reason == "schema_enforcement_failed":
-        raise LostReplyError("The model's reply broke its schema, and was discarded.")
-    refuse_if_broken_off(message.stop_reason)
-    text = encodable("".join(block.text for block in message.content if block.type == "text"))
-    reply = Reply(
-        text=REFUSED if message.stop_reason == "refusal" and not text.strip() else text,
-        truncated=message.stop_reason in ("max_tokens", "model_context_window_exceeded"),
-        tool_calls=tuple(
-            ToolCall(block.name, json.dumps(block.input, sort_keys=True, ensure_ascii=False))
-            for block in message.content
-            if block.type == "tool_use"
-        ),
-        answered_by=reported_name(message.model),
-    )
-    usage = message.usage
-    read, written = usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0
-    return Completion(
-        reply, Tokens(usage.input_tokens + read + written, int(usage.output_tokens), read, written)
-    )

@@ -1,37 +1,25 @@
 """Any server that speaks OpenAI's chat completions, the embedded engine among them."""
 
 import json
-import os
 import re
-import ssl
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlsplit
 
-import httpx
-import truststore
-
-from ablato.chat import Message, Reply, Request, Sampling, Tool, ToolCall, with_call_ids
+from ablato.chat import Api, Message, Request, Sampling, Tool, with_call_ids
 from ablato.models.adapter import (
-    CONNECT_SECONDS,
     NO_TEMPERATURE,
-    REFUSED,
-    REPLY_SECONDS,
-    bound_reply,
     encodable,
     known_limits,
-    reported_name,
     unsent_note,
 )
 from ablato.models.apis import openai_responses
-from ablato.models.completion import Completion, Tokens
+from ablato.models.apis.http import client_for, post
+from ablato.models.apis.replies import completion_of, outcome_of
+from ablato.models.completion import Completion
 from ablato.models.cut_prompts import counts_whole_prompt
 from ablato.models.faults import (
     is_filtered,
-    lost_reply,
-    refuse_if_broken_off,
     status_fault,
-    unreachable,
 )
 from ablato.models.provider import ModelName
 
@@ -42,8 +30,6 @@ _OPTIONAL = {
 }
 _OPTIONAL["response_format"] = r"response_format|text\.format|schema|grammar"
 _OTHER_LENGTH_FIELD = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
-_STOPPED_BY_A_FILTER = re.compile("content_filter|safety|recitation|sensitive|prohibited")
-_AT_A_LIMIT = re.compile("length|max_(output_)?tokens|repetition")
 
 
 class OpenAIChat:
@@ -56,15 +42,7 @@ class OpenAIChat:
         self._may_reason = True
         self._needs_responses = False
         self._unsent: set[str] = set()
-        self._client = httpx.AsyncClient(
-            base_url=url,
-            headers=headers,
-            verify=_certificates(),
-            timeout=httpx.Timeout(REPLY_SECONDS, connect=CONNECT_SECONDS),
-            limits=httpx.Limits(max_connections=None),
-            event_hooks={"response": [bound_reply]},
-            trust_env=not _is_on_this_machine(url),  # a proxy cannot reach it
-        )
+        self._client = client_for(url, headers)
 
     @property
     def notes(self) -> list[str]:
@@ -85,22 +63,13 @@ class OpenAIChat:
         if self._needs_responses:
             self._unsent |= sent.keys() & openai_responses.UNSUPPORTED
             path = "responses"
-        try:
-            wire = openai_responses.request_of(sent) if path == "responses" else sent
-            response = await self._client.post(path, json=wire)
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
-            raise unreachable(self._model) from None
-        except httpx.HTTPError as error:
-            raise lost_reply(error) from None
-        status, body = _outcome(response)
+        wire = openai_responses.request_of(sent) if path == "responses" else sent
+        response = await post(self._client, self._model, path, json=wire)
+        api: Api = "responses" if path == "responses" else "chat"
+        status, body = outcome_of(api, response.status_code, response.text)
         if status == 200:
-            try:
-                body = openai_responses.as_completion(body) if path == "responses" else body
-                reply, usage = _reply(body["choices"][0]), _usage(body.get("usage"))
-                reply = replace(reply, answered_by=reported_name(body.get("model")))
-                return Completion(reply, usage, counts_whole_prompt(request, usage))
-            except (LookupError, TypeError, AttributeError) as error:
-                raise lost_reply(error) from None
+            done = completion_of(api, body)
+            return replace(done, counts_whole_prompt=counts_whole_prompt(request, done.usage))
         if status in (400, 404) and path != "responses" and _ASKS_FOR_RESPONSES.search(str(body)):
             self._needs_responses = True
             return await self.complete(request)
@@ -160,17 +129,6 @@ def _sampling(sampling: Sampling) -> dict[str, Any]:
     return fields
 
 
-def _certificates() -> ssl.SSLContext | bool:
-    """The system's, which hold a company's own, unless the environment names others."""
-    is_named = os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")
-    return True if is_named else truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-
-
-def _is_on_this_machine(url: str) -> bool:
-    parts = urlsplit(url)
-    return parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
-
-
 def _message(turn: Message, ids: list[str]) -> dict[str, Any]:
     message: dict[str, Any] = {"role": turn.role, "content": encodable(turn.text)}
     if turn.role == "tool":
@@ -192,58 +150,3 @@ def _tool(tool: Tool) -> dict[str, Any]:
         "parameters": json.loads(encodable(tool.parameters)),
     }
     return {"type": "function", "function": function}
-
-
-def _outcome(response: httpx.Response) -> tuple[int, Any]:
-    """The status and the body, seeing through a 200 that holds an error."""
-    try:
-        body = response.json()
-    except ValueError:
-        return response.status_code, response.text
-    match body:
-        case {"error": error} | {"choices": [{"error": error}, *_]} if error:
-            if response.status_code == 200:
-                code = error.get("code") if isinstance(error, dict) else None
-                return code if isinstance(code, int) and code >= 400 else 502, error
-    return response.status_code, body
-
-
-def _reply(choice: Any) -> Reply:
-    ending = str(choice.get("finish_reason")).lower()
-    if _STOPPED_BY_A_FILTER.match(ending):
-        return Reply(_text(choice.get("message") or {}) or REFUSED)
-    refuse_if_broken_off(ending)
-    message = choice["message"]
-    return Reply(
-        text=_text(message),
-        truncated=bool(_AT_A_LIMIT.search(ending)),
-        tool_calls=tuple(_tool_call(call["function"]) for call in message.get("tool_calls") or ()),
-    )
-
-
-def _text(message: Any) -> str:
-    content = message.get("content") or message.get("refusal") or ""
-    if isinstance(content, list):
-        content = "".join(part["text"] for part in content if part["type"] == "text")
-    return encodable(content)
-
-
-def _tool_call(function: Any) -> ToolCall:
-    arguments = function.get("arguments") or {}
-    try:
-        arguments = json.loads(arguments) if isinstance(arguments, str) else arguments
-    except ValueError:
-        return ToolCall(function["name"], function["arguments"])
-    return ToolCall(function["name"], json.dumps(arguments, sort_keys=True, ensure_ascii=False))
-
-
-def _usage(usage: Any) -> Tokens | None:
-    match usage:
-        case {"prompt_tokens": int(prompt), "completion_tokens": int(completion)}:
-            details = usage.get("prompt_tokens_details") or {}
-            # Some servers count thinking in the total only.
-            output = max(completion, (usage.get("total_tokens") or 0) - prompt)
-            read, written = details.get("cached_tokens"), details.get("cache_write_tokens")
-            return Tokens(prompt, output, read or 0, written or 0)
-        case _:
-            return None

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 UNSUPPORTED = frozenset({"stop", "top_k", "frequency_penalty", "presence_penalty"})
-_ENDINGS = {"max_output_tokens": "length", "content_filter": "content_filter"}
 
 
 def request_of(chat: dict[str, Any]) -> dict[str, Any]:
@@ -18,26 +17,6 @@ def request_of(chat: dict[str, Any]) -> dict[str, Any]:
     if form := chat.get("response_format"):
         body["text"] = {"format": {"type": "json_schema", "strict": False, **form["json_schema"]}}
     return body | {"store": False}
-
-
-def as_completion(response: Any) -> dict[str, Any]:
-    output, usage = response["output"], response.get("usage") or {}
-    parts = [part for item in output if item["type"] == "message" for part in item["content"]]
-    message = {
-        "content": "".join(part.get("text") or part.get("refusal") or "" for part in parts),
-        "tool_calls": [{"function": item} for item in output if item["type"] == "function_call"],
-    }
-    reason = (response.get("incomplete_details") or {}).get("reason", "")
-    ending = _ENDINGS.get(reason) or response.get("status")
-    return {
-        "model": response.get("model"),
-        "choices": [{"message": message, "finish_reason": ending}],
-        "usage": {
-            "prompt_tokens": usage.get("input_tokens"),
-            "completion_tokens": usage.get("output_tokens"),
-            "prompt_tokens_details": usage.get("input_tokens_details"),
-        },
-    }
 
 
 def _items(message: dict[str, Any]) -> Iterator[dict[str, Any]]:

@@ -19,8 +19,9 @@ from ablato.models.prices import ASSUMPTION, Price
 
 _CALLS_CAP = "--max-calls (in the editor, ablato.maxCalls)"
 _COST_CAP = "--max-cost (in the editor, ablato.maxCost)"
-_KEPT = "Its replies are kept: run it again to go on."
+KEPT = "Its replies are kept: run it again to go on."
 _TEMPLATE_TOKENS_PER_MESSAGE = 16
+_MOST_MEDIA_TOKENS = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,11 +79,13 @@ class Budget:
         self._repeats += 1
 
     @asynccontextmanager
-    async def holding(self, request: Request) -> AsyncIterator[Callable[[Tokens | None], None]]:
+    async def holding(
+        self, request: Request, price: Price | None = None
+    ) -> AsyncIterator[Callable[[Tokens | None], None]]:
         """Sets aside the most that an attempt can cost, and gives a way to charge what it did."""
-        ceiling = most_a_call_can_cost(self.price, request)
+        ceiling = most_a_call_can_cost(price or self.price, request)
         async with self._reserving(ceiling, self._most_cost):
-            yield lambda tokens: self.charge(tokens, ceiling)
+            yield lambda tokens: self.charge(tokens, ceiling, price)
 
     @asynccontextmanager
     async def holding_for_embedding(self, ceiling: float) -> AsyncIterator[Callable[[float], None]]:
@@ -115,10 +118,12 @@ class Budget:
     def _spend(self, dollars: float) -> None:
         self._spent += dollars
 
-    def charge(self, usage: Tokens | None, reserved: float) -> None:
+    def charge(self, usage: Tokens | None, reserved: float, price: Price | None = None) -> None:
         """Some gateways count no tokens, or report zeros. Such a call costs what it reserved."""
         is_counted = usage and usage.input_tokens > 0 and min(astuple(usage)) >= 0
-        self._spent += self._cost_of(usage) if usage and is_counted else reserved
+        self._spent += (
+            (price or self.price).cost(*astuple(usage)) if usage and is_counted else reserved
+        )
 
     @property
     def _most_cost(self) -> float:
@@ -131,7 +136,7 @@ class Budget:
     def _no_money_for(self, cost: float) -> CapReachedError:
         cap = self.limits.max_cost
         if self.price.is_assumed:
-            stop = "The cap leaves no room for one call." if cost > cap else _KEPT
+            stop = "The cap leaves no room for one call." if cost > cap else KEPT
             return CapReachedError(
                 f"The run stopped at its cap of ${cap:g}. {ASSUMPTION} Or raise {_COST_CAP}. {stop}"
             )
@@ -144,14 +149,6 @@ class Budget:
             return _estimate_reached(f"${self._most_cost:.2g}")
         return _cap_reached(f"${cap:g}", _COST_CAP)
 
-    def _cost_of(self, usage: Tokens) -> float:
-        return self.price.cost(
-            usage.input_tokens,
-            usage.output_tokens,
-            usage.cache_read_tokens,
-            usage.cache_write_tokens,
-        )
-
 
 def most_a_call_can_cost(price: Price, request: Request) -> float:
     # No token is shorter than a byte, and no input costs more than one written to the cache.
@@ -160,6 +157,8 @@ def most_a_call_can_cost(price: Price, request: Request) -> float:
         + _TEMPLATE_TOKENS_PER_MESSAGE * (1 + 2 * len(message.tool_calls))
         for message in request.messages
     )
+    if request.sent:  # It may hold images and files, whose tokens are far fewer than their bytes.
+        tokens = max(tokens, min(len(request.sent.body), tokens + _MOST_MEDIA_TOKENS))
     return max(
         price.cost(tokens, request.max_tokens),
         price.cost(tokens, request.max_tokens, cache_write_tokens=tokens),
@@ -174,7 +173,7 @@ def _cap_reached(cap: str, setting: str) -> CapReachedError:
 
 
 def _estimate_reached(ceiling: str) -> CapReachedError:
-    return CapReachedError(f"The run stopped at the ceiling of its estimate, {ceiling}. {_KEPT}")
+    return CapReachedError(f"The run stopped at the ceiling of its estimate, {ceiling}. {KEPT}")
 
 
 def cure_for(incomplete: str) -> Cure:

@@ -1,7 +1,7 @@
 """The one way to a model: stored replies first, then calls that equal requests share."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from typing import Protocol
@@ -13,6 +13,7 @@ from ablato.models.calling.batched import BatchedRoute, BatchStore
 from ablato.models.calling.budget import Budget, CapReachedError, Limits
 from ablato.models.calling.direct import DirectRoute
 from ablato.models.calling.tally import Tally
+from ablato.models.completion import Completion
 from ablato.models.events import OnEvent
 from ablato.models.prices import price_for_caps
 from ablato.models.provider import ModelName
@@ -71,6 +72,24 @@ class Caller:
             await self._share_call(key, request)
             self._raise_if_stopped()
         return self._tally.replies.get(key)
+
+    async def pass_on(
+        self,
+        model: ModelName,
+        request: Request,
+        send: Callable[[], Awaitable[tuple[int, Completion | None]]],
+    ) -> None:
+        """Holds a call that the user's own command makes to the caps. It is not stored."""
+        price = price_for_caps(model, self.budget.limits.price)
+        try:
+            self.budget.count_call()
+            async with self.budget.holding(request, price) as charge:
+                self._tally.passed_on()
+                status, completion = await send()
+                if not 400 <= status < 500:
+                    charge(completion.usage if completion else None)
+        except CapReachedError as cap:
+            self._tally.halted = self._tally.halted or str(cap)
 
     async def aclose(self) -> None:
         self._stop(RuntimeError("The caller is closed."))

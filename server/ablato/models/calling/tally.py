@@ -40,6 +40,10 @@ class Tally:
             self.answered_by = tuple(sorted({*self.answered_by, reply.answered_by}))
         self._count(key, self._answer(request, reply), Calls(made=1))
 
+    def passed_on(self) -> None:
+        self.calls += Calls(made=1)
+        self._on_event(Answered(self.calls))
+
     def failed(self, key: str, error: CallError) -> None:
         self._last_failure = error
         self._count(key, None, Calls(failed=1))

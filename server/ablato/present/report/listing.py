@@ -30,6 +30,8 @@ class ListedLine:
 
 def listing(prompt: Prompt, entries: Sequence[SegmentEntry]) -> list[ListedLine]:
     """The prose alone: not its front matter, nor the code or the other keys around it."""
+    if prompt.traffic:  # What stands between its sentences may be a customer's words.
+        return [ListedLine(x.line, [Fragment(x.text, x, True)]) for x in entries]
     own = list(passages(prompt.with_safe_text()))
     if not prompt.format.read_messages:
         body = Verbatim.of(prompt.safe_text)

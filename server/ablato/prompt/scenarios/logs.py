@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from ablato.chat import Message, Reply, Tool
 from ablato.errors import InputError
-from ablato.prompt.scenarios.conversations import UnusableError, read_conversation, system_text
 from ablato.prompt.scenarios.log_shapes import (
     SHAPES,
     Exchange,
@@ -25,6 +24,7 @@ from ablato.prompt.settings.tools import logged_tools
 from ablato.prompt.types import LoggedReply, LoggedTurn, Scenario
 from ablato.text.secrets import masked
 from ablato.text.yaml_document import as_mapping
+from ablato.wire.conversations import entries_of, read_conversation
 
 MOST_TURNS = 3000
 """A longer log is sampled."""
@@ -131,16 +131,20 @@ class _Reader:
         self.skipped: defaultdict[str, list[int]] = defaultdict(list)
 
     def add(self, number: int, exchange: Exchange) -> None:
-        try:
-            conversation = read_conversation(exchange.messages)
-            instructions = sys.intern(system_text(exchange.messages, exchange.system))
-        except UnusableError as error:
-            self.skipped[str(error)].append(number)
-            return
+        whole = read_conversation(
+            entries_of({"system": exchange.system, "messages": exchange.messages})
+        )
+        conversation, instructions = (
+            whole.messages[: whole.sendable],
+            sys.intern(whole.instructions),
+        )
+        if whole.fault:
+            self.skipped[whole.fault].append(number)
         for tool in logged_tools(exchange.tools, self.tools):
             self.tools[tool.name] = tool
-        roles = [message.role for message in conversation]
-        roles += ["assistant"] * (exchange.awaits_reply or "assistant" not in roles)
+        roles = [message.role for message in whole.messages[: whole.sendable + 1]]
+        is_open = exchange.awaits_reply or "assistant" not in roles
+        roles += ["assistant"] * (is_open and not whole.fault)
         before, size = hashlib.blake2b(digest_size=8), 0
         for position, message in enumerate(conversation[: len(roles) - 1], 1):
             before.update(f"{message.role} {message.content}\0".encode(errors="replace"))
@@ -178,7 +182,7 @@ def _scenario(name: str, turn: _Turn) -> Scenario:
 @lru_cache(maxsize=1024)  # The turns of a conversation share its messages.
 def _without_keys(message: Message) -> Message:
     calls = tuple(replace(call, arguments=masked(call.arguments)) for call in message.tool_calls)
-    return Message(message.role, masked(message.text), calls)
+    return Message(message.role, masked(message.text), calls, reasoning=masked(message.reasoning))
 
 
 def _is_logged(value: object) -> bool:

@@ -11,7 +11,6 @@ from typing import Any
 
 from ablato.chat import Message
 from ablato.prompt.scenarios.columns import is_traffic
-from ablato.prompt.scenarios.conversations import UnusableError, read_conversation
 from ablato.prompt.scenarios.reading import MODEL_WRITTEN, read_scenario_file, short_name
 from ablato.prompt.settings.rule_lists import listed_rules
 from ablato.prompt.settings.schema import SCENARIO_FILE
@@ -19,6 +18,7 @@ from ablato.prompt.settings.validation import validated
 from ablato.prompt.types import Columns, Expected, Scenario
 from ablato.text.spans import Source
 from ablato.text.yaml_document import Document, Path, as_mapping
+from ablato.wire.conversations import read_conversation
 
 UNWRITTEN = "TODO"
 """Stands in a new scenario until the user writes it."""
@@ -84,13 +84,12 @@ def _scenario(
     history = tuple(Message(*said) for turn in turns for said in turn.items() if said[1])
     start, end = span = document.span(path)
     if entry.get("messages"):
-        try:
-            if user or history:
-                raise UnusableError("`user` or `history` beside its `messages`")
-            user, history = _asked_in(entry["messages"])
-        except UnusableError as error:
-            document.report(span, f"A scenario with {error} cannot be sent. Take that out.")
+        conversation = read_conversation(entry["messages"])
+        beside = "`user` or `history` beside its `messages`" if user or history else None
+        if fault := beside or conversation.fault:
+            document.report(span, f"A scenario with {fault} cannot be sent. Take that out.")
             return None
+        user, history = _asked_in(conversation.messages)
     if user is None and entry.get("vars") is None and not history:
         if not any(start <= problem.start <= end for problem in document.problems):
             document.report(span, "This scenario has no input. Give it `user` or `vars`.")
@@ -117,9 +116,8 @@ def _expected(given: Any) -> Expected | None:
     return given or None
 
 
-def _asked_in(messages: object) -> tuple[str | None, tuple[Message, ...]]:
+def _asked_in(turns: list[Message]) -> tuple[str | None, tuple[Message, ...]]:
     """The last message if it is the user's, and the rest. A last reply is the model's to give."""
-    turns = read_conversation(messages)
     while turns and turns[-1].role == "assistant":
         turns.pop()
     if turns and turns[-1].role == "user":

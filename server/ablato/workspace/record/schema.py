@@ -50,7 +50,8 @@ _SEGMENT = _object(
         ),
     },
     reason=_one_of(
-        "no-effect disobeyed default unbroken-ban unreached no-tools missing-replies unclear noise"
+        "no-effect disobeyed default unbroken-ban unreached no-tools missing-replies unclear noise "
+        "no-test flaky"
     ),
     partners=_POSITIONS,
     impact=_SHARE,
@@ -81,7 +82,7 @@ SCHEMA = _object(
         "digest": {"type": "string", "pattern": r"^[0-9a-f]{32}$"},
         "date": {"type": "string", "pattern": r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$", "format": "date"},
         "model": _TEXT,
-        "method": _one_of("controlled classic"),
+        "method": _one_of("controlled classic command"),
         "embeddings": _one_of("tfidf voyage"),
         "scenarios": _list(_TEXT, minItems=1),
         "segments": _list(_SEGMENT, minItems=1),

@@ -8,7 +8,7 @@ from typing import Any
 
 from ablato.models.providers.local.source import path_named
 from ablato.prompt import Prompt
-from ablato.prompt.body import Body, body_of
+from ablato.prompt.body import Body, body_of, shareable_text
 from ablato.prompt.hashing import digest
 from ablato.results import Accuracy, RuleEffect, RunResult, SegmentResult
 from ablato.text.lines import BOM, with_unix_endings
@@ -59,7 +59,7 @@ def _surroundings(body: Body, prompt: Prompt) -> Iterator[_Json]:
                 "opens": part.role if span == part.segments[0] else None,
                 "slot": list(part.slot) if span == part.segments[0] else None,
                 "before": part.text[position : span[0]].removeprefix(BOM) or None,
-                "unquoted": text if text != next(segments).text else None,
+                "unquoted": text if text != shareable_text(next(segments)) else None,
                 "after": (span == part.segments[-1] and part.text[span[1] :]) or None,
             }
             position = span[1]
@@ -70,7 +70,7 @@ def _segment(segment: SegmentResult, run: RunResult) -> _Json:
     by_position = [effects.get(name) for name in run.scenarios] if effects else []
     return {
         "text": segment.text,
-        "line": segment.line,
+        "line": segment.line or 1,
         "file": segment.file,
         "verdict": segment.verdict,
         "reason": segment.reason,

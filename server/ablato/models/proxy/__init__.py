@@ -1,0 +1,1 @@
+"""The loopback proxy that stands between a recorded command and its providers."""

@@ -1,0 +1,1 @@
+"""Requests and replies as JSON, in the shapes of the providers' APIs and of SDKs."""
