@@ -1,16 +1,21 @@
 """What is sent to a model and what comes back, in no provider's format."""
 
+import re
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Role = Literal["system", "user", "assistant", "tool"]
 Api = Literal["chat", "responses", "anthropic", "gemini"]
+Reasoning = str | int | None
+"""An effort such as `low`, or a budget of tokens. None leaves it to the provider."""
 
 FILTERED = "[refused by a content filter]"
 """Stands for the reply to a request that no model got to see."""
 _TOOL_INSTRUCTION_TOKENS = 1024
 _TOKENS_PER_TOOL = 64
+_LONGEST_NAME = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +25,10 @@ class ToolCall:
     """JSON with sorted keys, or the model's own text where that was not JSON."""
     signature: str = field(default="", compare=False)
     """Gemini's proof of the thinking that led to it, where a log has that."""
+
+    @property
+    def wire_name(self) -> str:
+        return _legal(self.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +40,14 @@ class Message:
     tool_calls: tuple[ToolCall, ...] = ()
     uncached: int = 0
     """So many characters at the end of the text differ from call to call."""
-    reasoning: str = field(default="", compare=False)
+    thinking: str = field(default="", compare=False)
     """What the model thought before it, where a log has that."""
+    is_memory: bool = field(default=False, compare=False)
+    """An agent's file of instructions, which its host sends as a message of the user's."""
+
+    @property
+    def instructs(self) -> bool:
+        return self.role == "system" or self.is_memory
 
     @property
     def prefix(self) -> str:
@@ -54,6 +69,10 @@ class Tool:
     parameters: str
     """The JSON Schema of an object, as JSON."""
 
+    @property
+    def wire_name(self) -> str:
+        return _legal(self.name)
+
 
 @dataclass(frozen=True, slots=True)
 class Sampling:
@@ -63,6 +82,9 @@ class Sampling:
     """The JSON Schema that a reply must follow, as JSON."""
     others: tuple[tuple[str, float], ...] = ()
     """Under OpenAI's names, such as `top_p`."""
+    reasoning: Reasoning = None
+    is_strict: bool = False
+    """The provider is to enforce the schema."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +149,16 @@ class Reply:
     def is_usable(self) -> bool:
         """An empty reply that ran out of tokens says nothing about the prompt."""
         return bool(self.text.strip() or self.tool_calls) or not self.truncated
+
+
+def _legal(name: str) -> str:
+    """MCP allows more in a tool's name than providers do."""
+    legal = re.sub(r"[^A-Za-z0-9_-]", "_", name)
+    return (
+        legal
+        if len(legal) <= _LONGEST_NAME
+        else f"{legal[: _LONGEST_NAME - 8]}{zlib.crc32(name.encode()):08x}"
+    )
 
 
 def with_call_ids(messages: Iterable[Message]) -> Iterator[tuple[Message, list[str]]]:

@@ -120,7 +120,8 @@ def _texts(segments: Sequence[Segment | SegmentResult]) -> list[str]:
 
 def _identities(segments: Sequence[Segment | SegmentResult]) -> list[str]:
     """The same sentence in the description of another tool is another segment."""
-    return [f"{segment.slot}{_canonical(segment.text)}" for segment in segments]
+    slots = (() if x.slot[:1] == ("import",) else x.slot for x in segments)
+    return [f"{slot}{_canonical(x.text)}" for slot, x in zip(slots, segments, strict=True)]
 
 
 def _canonical(text: str) -> str:

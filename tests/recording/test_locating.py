@@ -59,8 +59,8 @@ def test_of_two_copies_only_one_that_touches_its_neighbour_is_taken():
 
 
 def prompts(*requests):
-    bodies = ({"system": x, "messages": [{"role": "user", "content": y}]} for x, y in requests)
-    groups = grouped(group_of(("m", "V"), x, bytes([n]), n) for n, x in enumerate(bodies))
+    bodies = [{"system": x, "messages": [{"role": "user", "content": y}]} for x, y in requests]
+    groups = grouped(lambda: (group_of(("m", "V"), x, bytes([n]), n) for n, x in enumerate(bodies)))
     return [
         [
             x.texts[slot][slice(*span)]
@@ -84,4 +84,7 @@ def test_long_documents_are_input_in_the_system_text_and_in_the_users():
     documents = [" ".join(f"Fact {n} of paper {m} is here." for n in range(30)) for m in range(6)]
     assert prompts(*((f"Use the papers.\n{x}", x) for x in documents)) == [["Use the papers."]]
     assert prompts(*((None, f"{x}\nSum it up.") for x in documents)) == [["Sum it up."]]
+    roles = ("Argue for it, as a bold analyst.", "Argue against it, as a shy analyst.")
+    found = prompts(*((None, f"{role}\n{x}\nSum it up.") for x in documents for role in roles))
+    assert found == [[role, "Sum it up."] for role in roles]
     assert prompts((None, "My card is lost. Help me.")) == [[]]

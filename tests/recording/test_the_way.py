@@ -103,6 +103,18 @@ def test_prune_edits_what_it_can_prove_and_lists_the_rest(app):
     assert "escapes, fields or joined pieces" in done.stderr
 
 
+def test_a_report_and_a_pruning_leave_the_recording_its_name_and_its_verdicts(app):
+    record(app)
+    ablato("run", "app.py", "--yes", cwd=app)
+    assert app not in Path(ablato_json("report", "app.py", cwd=app)["output"]).parents
+    ablato("report", "app.py", "--output", "copy.html", cwd=app)
+    ablato("prune", "app.py", "--yes", "--write", "--lines", "10", cwd=app)
+    assert (
+        "app.py@recording: 5 calls to openai/gpt-4o-mini.\n  5 segments, 100%" in record(app).stderr
+    )
+    assert any(x["carried"] for x in ablato_json("run", "app.py", "--yes", cwd=app)["segments"])
+
+
 def test_requests_are_replayed_only_to_the_endpoint_that_got_them(app, provider):
     record(app)
     done = ablato("run", "app.py", "--yes", cwd=app, OPENAI_BASE_URL=provider.url + "/other")

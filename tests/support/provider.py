@@ -25,9 +25,10 @@ KEY_VARIABLES = (
 INPUT_TOKENS, OUTPUT_TOKENS = 20, 10
 _APIS = {
     r"/v1/messages(\?beta=true)?": "anthropic",
-    "(/openai)?/v1/chat/completions": "openai",
+    "(/openai)?/v1(beta/openai|/projects/.+/openapi)?/chat/completions": "openai",
     "/v1/responses": "responses",
     "/v1(beta)?/models/.+": "gemini",
+    "/model/.+/converse": "converse",
     "/v1/embeddings": "voyage",
     "/model/.+/invoke|/v1/projects/.+:rawPredict": "anthropic",
 }
@@ -50,6 +51,10 @@ class Received:
 
     @property
     def system(self):
+        """With an agent's file, which goes as a message of the user's ahead of the first."""
+        roles = [turn["role"] for turn in self.body.get("messages", [])[:2]]
+        if roles == ["user", "user"] and "system" not in self.body:
+            return self._turns("user")[0]
         apart = self.body.get("system") or self.body.get("instructions")
         apart = apart or self.body.get("systemInstruction", {}).get("parts")
         return "\n\n".join(
@@ -156,6 +161,7 @@ class Provider:
             "openai": _completion,
             "responses": _response,
             "gemini": _candidates,
+            "converse": _converse,
         }
         reply = render[request.api](request, Answer(answer) if isinstance(answer, str) else answer)
         if request.body.get("stream") or "alt=sse" in request.path:
@@ -324,6 +330,17 @@ def _candidates(request, answer):
     return {
         "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
         "usageMetadata": {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS},
+    }
+
+
+def _converse(_request, answer):
+    calls = [
+        {"toolUse": {"toolUseId": "a", "name": x, "input": given}} for x, given in answer.calls
+    ]
+    return {
+        "output": {"message": {"role": "assistant", "content": [{"text": answer.text}, *calls]}},
+        "stopReason": "end_turn",
+        "usage": {"inputTokens": INPUT_TOKENS, "outputTokens": OUTPUT_TOKENS},
     }
 
 

@@ -16,7 +16,7 @@ from ablato.app.planning.runs import plan_from_nothing
 from ablato.app.run import measurement_of
 from ablato.errors import InputError
 from ablato.measure.policy import Design
-from ablato.models.adapter import known_limits
+from ablato.models.traits import known_limits
 from ablato.present.comparisons import ModelComparison, VersionComparison
 from ablato.present.sharing import Quotable
 from ablato.present.verdicts import count

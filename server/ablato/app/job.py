@@ -20,13 +20,13 @@ from ablato.app.planning.options import RunOptions
 from ablato.app.planning.plan import Plan
 from ablato.chat import Reply, Request
 from ablato.errors import AblatoError, EmbeddingError
-from ablato.models.adapter import known_limits
 from ablato.models.calling.budget import Budget
 from ablato.models.calling.caller import Caller, open_caller
 from ablato.models.embedders import EMBEDDERS, FOR_AIMING
 from ablato.models.events import Answered, Event, Loading, OnEvent, OnProgress, Progress
 from ablato.models.prices import ASSUMPTION
 from ablato.models.provider import ModelName
+from ablato.models.traits import known_limits
 from ablato.present.plans import describe_caps, describe_in_full
 from ablato.prompt import Prompt
 from ablato.results import Calls, Estimate, Usage

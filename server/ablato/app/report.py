@@ -10,7 +10,7 @@ from ablato.prompt import Prompt
 from ablato.tracking import is_stale, track
 from ablato.workspace.addresses import stem_of
 from ablato.workspace.files import write_bytes
-from ablato.workspace.history import known_runs
+from ablato.workspace.history import known_runs, recorded_reports
 from ablato.workspace.records import record_path
 
 
@@ -28,7 +28,10 @@ def report_html(path: Path, prompt: Prompt, model: str | None = None) -> str:
 
 def write_report(path: Path, prompt: Prompt, output: Path | None) -> Path:
     html = report_html(path, prompt)
-    if output is None:
+    if output is None and prompt.traffic:  # It quotes replies to customers.
+        output = recorded_reports() / f"{path.name}.html"
+        output.parent.mkdir(mode=0o700, exist_ok=True)
+    elif output is None:
         output = path.with_name(f"{stem_of(path)}.html")
         if os.path.lexists(output) and not _is_report(output):
             raise InputError(f"{output} exists and is not a report. Name a file with --output.")

@@ -13,18 +13,25 @@ from typer import Argument, Option
 from ablato.app.planning.options import RunOptions, read_price
 from ablato.errors import InputError
 from ablato.prompt import Prompt, refuse_errors
+from ablato.prompt.formats.source_code import address_of
 from ablato.results import Method
 from ablato.workspace.addresses import file_of, is_recording
 from ablato.workspace.loading import prompts_meant
+from ablato.workspace.recordings import recordings_holding
 from ablato.workspace.strings import named_prompt
 
 _LINES = re.compile(r" *(?:(.+):)?(\d{1,9})(?: *[-–] *(\d{1,9}))? *")
 
 
 def _written(path: str) -> Path:
-    if is_recording(Path(path)):
-        raise InputError(f"{path} is a recording, which this command does not take. Name a prompt.")
-    return named_prompt(Path(path))
+    named = Path(path) if is_recording(Path(path)) else named_prompt(Path(path))
+    is_bare_code = named == Path(path) and address_of(named.name) and named.is_file()
+    if is_recording(named) or (is_bare_code and recordings_holding(named)):
+        raise InputError(
+            f"This command takes no recorded prompt, as {path} has. "
+            "Edit the app, record it again, and use `ablato run`."
+        )
+    return named
 
 
 def written_or_recorded(path: Path) -> Path:

@@ -24,6 +24,7 @@ _NOTHING = (
     "OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL. Or it answered from a cache "
     "or a mock, ran in a container, or calls Bedrock or Vertex, which cannot be recorded."
 )
+_FEWEST_REQUESTS = 3
 _tell = partial(say, stderr=True)
 
 
@@ -36,7 +37,9 @@ def record(command: Command) -> None:
         _describe(path)
     for why, number in recorded.left_out.items():
         _tell(f"Passed on and not kept: {count(number, 'request')} {why}.", "yellow")
-    for note in recorded.notes or [_NOTHING] * (not recorded.prompts and not recorded.left_out):
+    failure = f"No request came through, and the command ended with the code {recorded.exit_code}."
+    silence = failure if recorded.exit_code and recorded.exit_code < 128 else _NOTHING
+    for note in recorded.notes or [silence] * (not recorded.prompts and not recorded.left_out):
         _tell(note, "yellow")
     raise typer.Exit(recorded.exit_code)
 
@@ -51,5 +54,7 @@ def _describe(path: Path) -> None:
     _tell(f"\nRecorded {os.path.relpath(path)}: {calls} to {prompt.settings.model}.", "bold")
     located = f"{int(100 * share)}% of their text located" + f" in {files}" * bool(files)
     _tell(f"  {count(len(sizes), 'segment')}, {located}.")
+    if len(prompt.settings.scenarios) < _FEWEST_REQUESTS:
+        _tell("  So few requests hardly tell input from instructions. Record more.", "yellow")
     is_only = files and [x.name for x in prompts_meant(file_of(path))] == [path.name]
     _tell(f"  Next: ablato run {shlex.quote(os.path.relpath(file_of(path) if is_only else path))}")

@@ -91,7 +91,7 @@ def clean(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     output_format: options.Format = "text",
 ) -> None:
-    """Free old replies, vectors and recordings, of every prompt. The log and the verdicts stay."""
+    """Free old replies, vectors and recordings. The log stays, and so do the verdicts of files."""
     old = history.older_than(older_than)
     if old.replies or old.vectors or old.recordings:
         if not yes:

@@ -1,9 +1,10 @@
-"""What the adapters of all providers share: limits, notes, and what a model's name tells."""
+"""What the adapters of all providers share: limits and notes."""
 
-import re
 from collections.abc import AsyncIterator, Collection
 from typing import Any
 
+from ablato.chat import Reasoning
+from ablato.errors import SetupError
 from ablato.models.faults import LostReplyError
 from ablato.models.provider import ModelName
 
@@ -11,31 +12,17 @@ CONNECT_SECONDS = 5.0
 REPLY_SECONDS = 300.0
 MOST_REPLY_BYTES = 2_000_000
 _STREAM_OVERHEAD = 10
-NO_TEMPERATURE = "{model} does not accept temperature 0, so its replies vary from call to call."
 REFUSED = "[refused]"
 """The text of a refusal that came without any: it is a reply, and not an empty one."""
 
-_CLAUDE_WITH_TEMPERATURE = re.compile(r"claude-(3|haiku-4-5|sonnet-4-[56]|opus-4-[56])")
-_CLAUDE_WITH_PREFILL = re.compile(r"claude-(3|[a-z]+-4(-[015]\b|-20|@|$))")
-_RECENT_GEMINI = re.compile(r"gemini-(?![12]-)")
 
-
-def known_limits(model: ModelName) -> tuple[str, ...]:
-    """What the name alone tells, so it can be said of a run that made no call."""
-    name = model.name.rpartition("/")[2].replace(".", "-")
-    name = name[max(name.find("claude-"), 0) :]  # Bedrock puts a region and a vendor in front.
-    is_claude = model.provider.prefix == "anthropic" or name.startswith("claude-")
-    if model.is_free:
-        return ()
-    if (is_claude and not _CLAUDE_WITH_TEMPERATURE.match(name)) or name.startswith("gpt-6"):
-        return (NO_TEMPERATURE.format(model=model),)
-    if _RECENT_GEMINI.match(name):
-        return (f"Recent Gemini models ignore temperature 0, so the replies of {model} may vary.",)
-    return ()
-
-
-def claude_takes_prefill(model: ModelName) -> bool:
-    return bool(_CLAUDE_WITH_PREFILL.search(model.name))
+def no_reasoning(model: ModelName, reasoning: Reasoning) -> SetupError:
+    """Verdicts at another effort would be about another set-up."""
+    return SetupError(
+        f"{model} does not take the reasoning '{reasoning}'. "
+        "Give `reasoning` another value in the settings, or choose another model.",
+        "model",
+    )
 
 
 def unsent_note(model: ModelName, names: Collection[str]) -> list[str]:

@@ -30,7 +30,9 @@ def reply_key(model: ModelName, request: Request) -> str:
     ]
     tools = [(tool.name, tool.description, tool.parameters) for tool in request.tools]
     asked = (messages, request.max_tokens, request.repeat, *tools)
-    sampling = [] if request.sampling == Sampling() else [astuple(request.sampling)]
+    sampling = [] if request.sampling == Sampling() else [astuple(request.sampling)[:4]]
+    if request.sampling.reasoning is not None or request.sampling.is_strict:
+        sampling.append(astuple(request.sampling)[4:])
     sent = astuple(request.sent) if request.sent else ()
     return _hash(model.provider.prefix, name, model.custom_url, *asked, *sampling, *sent)
 

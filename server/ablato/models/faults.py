@@ -27,6 +27,10 @@ _BROKEN_OFF = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_QUOTE = 300
+REFUSED_FOR_GOOD = (
+    "The server will refuse the same requests each time. Change what it names in the prompt, its "
+    "tools or its scenarios, or choose another model."
+)
 
 
 class CallError(Exception):

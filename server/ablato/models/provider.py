@@ -36,9 +36,11 @@ class Provider:
     connect: "Connect"
     url: str = ""
     url_variable: str | None = None
+    root_variable: str | None = None
+    """Its SDK's name for the endpoint, without the path that `url` has."""
     key_variable: str | None = None
     token_variable: str | None = None
-    """A bearer token, in place of a key."""
+    """A bearer token, or another name for the key."""
     headers_variable: str | None = None
     """Further headers for a gateway, a `Name: value` to a line. The vendor never gets them."""
     finds_credentials: bool = False
@@ -95,6 +97,8 @@ class ModelName:
     def custom_url(self) -> str | None:
         """The endpoint, where the environment names another than the provider's own."""
         url = from_environment(self.provider.url_variable).rstrip("/")
+        if not url and (root := from_environment(self.provider.root_variable)):
+            url = root.rstrip("/") + urlsplit(self.provider.url).path
         return url if url and url != self.provider.url else None
 
     @property

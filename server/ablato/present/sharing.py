@@ -87,7 +87,11 @@ def recordable(run: RunResult, prompt: Prompt) -> RunResult:
         return run
     if prompt.traffic:  # A rule may quote a value that code put into the sentence.
         pairs = zip(run.segments, map(shareable_text, prompt.segments), strict=True)
-        return replace(run, segments=tuple(replace(x, text=text, rules=()) for x, text in pairs))
+        segments = tuple(replace(x, text=text, rules=()) for x, text in pairs)
+        met = (effect.name for result in segments for effect in result.scenarios)
+        return replace(
+            run, segments=segments, scenarios=tuple(dict.fromkeys((*run.scenarios, *met)))
+        )
     met = (effect.name for result in run.segments for effect in result.scenarios)
     names, stated = _places(prompt, [*run.scenarios, *met]), {rule.key for rule in prompt.rules}
 

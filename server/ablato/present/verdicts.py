@@ -71,7 +71,7 @@ _ADVICE: _Wordings = {
     "no-test": "Add a test for it, or measure it on the recorded requests.",
     "flaky": "Have the command write JUnit to $ABLATO_JUNIT, or measure fewer lines.",
     "inconclusive": "Add scenarios and run again.",
-    "missing-replies": "Run again: only the missing calls are made.",
+    "missing-replies": "The run's last message says why, and what to do.",
     "noise": "Add rules, or scenarios with narrower answers, and run again.",
     "cut-off": "Raise max_tokens in the settings, and run again.",
 }

@@ -11,14 +11,13 @@ from dataclasses import replace
 from typing import Any
 
 from ablato.chat import Sampling, Tool
+from ablato.prompt.settings.declared import SCHEMA_PATHS
 from ablato.prompt.settings.picoschema import field_name
 from ablato.prompt.types import Passage, Settings, Slot
 from ablato.text.spans import Span
 from ablato.text.yaml_document import Document, Path
 from ablato.text.yaml_scalars import locate
 from ablato.wire.prose import descriptions_in
-
-_SCHEMA_KEYS = (("output", "schema"), ("jsonSchema",))
 
 
 def descriptions_of(settings: Settings) -> dict[Slot, str]:
@@ -65,7 +64,7 @@ def described_in(
     tools = [(path[:-1], name) for path, name in spellings.items() if path[-1:] == ("name",)]
     uses = Counter(document.spans[path] for path in spellings)
     for slot, description in (pair for pair in wanted.items() if pair[1].strip()):
-        roots = [x for x, name in tools if name == slot[1]] if slot[0] == "tool" else _SCHEMA_KEYS
+        roots = [x for x, name in tools if name == slot[1]] if slot[0] == "tool" else SCHEMA_PATHS
         candidates = (
             path
             for path, spelling in spellings.items()

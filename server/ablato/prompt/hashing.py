@@ -27,7 +27,7 @@ _UNMEASURED = (
     "own_temperature",
     "logged_replies",
     "signature",
-    "reasoning",
+    "thinking",
 )
 _FIELDS_IN_THE_FIRST_RELEASE = {Settings: 12, Scenario: 5, Message: 2, Tool: 3}
 

@@ -12,7 +12,7 @@ from ablato.prompt.attaching import (
     included,
     with_attachments,
 )
-from ablato.prompt.formats import format_of
+from ablato.prompt.formats import agents, format_of
 from ablato.prompt.hashing import setup_hash
 from ablato.prompt.passages import dialect_of, find_quoted_segments, template_of
 from ablato.prompt.segments.building import find_segments
@@ -74,6 +74,7 @@ def parse_with_files(text: str, name: str, files: Files) -> Prompt:
     settings = reader.read(
         front, files.settings, files.workspace_settings, name, files.settings_key
     )
+    settings = replace(settings, is_memory=kind.is_memory)
     prompt = replace(prompt, settings=settings, variables=variables, required=reader.required)
 
     if kind.read_messages:
@@ -109,6 +110,7 @@ def parse_with_files(text: str, name: str, files: Files) -> Prompt:
             *scan.problems,
             *partials.problems,
             *_unclosed(prompt, scan.tags),
+            *agents.cut_by_codex(name, text),
             *dialect_notes(dialect, text, body_start),
         ),
         setup=setup_hash(settings, partials.texts),

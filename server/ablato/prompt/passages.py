@@ -48,9 +48,11 @@ def template_of(prompt: Prompt) -> Dialect:
         if problems or not messages:
             raise InputError("the messages cannot be read. Check the file's `messages` list.")
         templates = [
-            (x.role, dialect_of(prompt, x.scalar).compile(x.content, partials)) for x in messages
+            (x, dialect_of(prompt, x.scalar).compile(x.content, partials)) for x in messages
         ]
-        return lambda values: [Part(role, fill(values)[0].text) for role, fill in templates]
+        return lambda values: [
+            Part(x.role, fill(values)[0].text, x.tool_calls) for x, fill in templates
+        ]
 
     return Dialect(scan, compile_messages)
 

@@ -52,10 +52,14 @@ def render(prompt: Prompt, scenario: Scenario, variant: Variant = _UNEDITED) -> 
         raise InputError(f"{place}: {error}") from error
     messages = _conversation(parts, scenario)
     if any(message.role == "user" for message in messages):
-        return messages
+        return tuple(map(_as_memory, messages)) if prompt.settings.is_memory else messages
     if variant.removed:
         return (*messages, _EMPTIED_TURN)
     raise InputError(f"{place}: there is no user message to send. Give the scenario `user` text.")
+
+
+def _as_memory(message: Message) -> Message:
+    return replace(message, role="user", is_memory=True) if message.role == "system" else message
 
 
 def refuse_errors(prompt: Prompt) -> None:
@@ -140,9 +144,9 @@ def _conversation(parts: list[Part], scenario: Scenario) -> tuple[Message, ...]:
     for part in parts:
         if part.role == "history":
             history_at = len(messages)
-        elif text := part.text.lstrip("\n").rstrip():
+        elif (text := part.text.lstrip("\n").rstrip()) or part.tool_calls or part.role == "tool":
             # Interned: every scenario of a variant would hold its own copy of a long prompt.
-            messages.append(Message(part.role or unmarked, sys.intern(text)))
+            messages.append(Message(part.role or unmarked, sys.intern(text), part.tool_calls))
     if scenario.user is not None:
         messages.append(Message("user", scenario.user))
     if history_at is None:

@@ -176,6 +176,8 @@ class Settings:
     answer: str | None = None
     """The part of a reply that `expected` is held against: a pattern, or a JSON path."""
     logged_replies: tuple[LoggedReply, ...] = ()
+    is_memory: bool = False
+    """Its host sends it as a message of the user's, ahead of the conversation."""
 
 
 @dataclass(frozen=True, slots=True)

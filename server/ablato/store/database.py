@@ -174,6 +174,12 @@ class Store:
 
     def free_older_than(self, days: float) -> Freeable:
         with self._database.transaction():
+            for table in ("runs", "baselines"):  # Those of a recording repeat its words.
+                self._execute(
+                    f"DELETE FROM {table} WHERE path IN (SELECT path FROM recordings WHERE "
+                    f"{_IS_OLD})",
+                    days,
+                )
             freed = Freeable(*(self._delete_old(table, days) for table in _FREEABLE))
             self.recordings.drop_orphans()
             if freed.replies or freed.vectors:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from ablato.chat import Message, Reply, Request
+from ablato.chat import Reply, Request
 from ablato.prompt import Prompt, Scenario, Variant
 from ablato.rules import detect_language
 from ablato.subjects.asking import Asker
@@ -94,13 +94,13 @@ def with_neutral_edit(
     request = asker.request(edit, scenario)
     dice = random.Random(f"{seed} {[message.content for message in request.messages]!a}")
     added = dice.sample(sentences, dice.randint(2, 3))
-    system = list(takewhile(lambda message: message.role == "system", request.messages))
+    system = list(takewhile(lambda message: message.instructs, request.messages))
     if system:
         tail = "\n\n" + " ".join(added)
         if sent := request.sent:
             extend_system(body := json.loads(sent.body), tail)
             return request_of(sent.api, sent.path, body), added
-        last = Message("system", system[-1].text + tail, uncached=len(tail))
+        last = replace(system[-1], text=system[-1].text + tail, uncached=len(tail))
         messages = (*system[:-1], last, *request.messages[len(system) :])
         return replace(request, messages=messages), added
     # Inside a template block, an edit might never reach the model.

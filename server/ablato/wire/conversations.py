@@ -24,7 +24,15 @@ _RESULTS = (
     *("tool_result", "tool-result", "tool_call_response"),
     *("function_call_output", "custom_tool_call_output"),
 )
-_THINKING = ("thinking", "redacted_thinking", "reasoning", "redacted-reasoning", "step-start")
+_UNSENT = (
+    "thinking",
+    "redacted_thinking",
+    "reasoning",
+    "redacted-reasoning",
+    "step-start",
+    "web_search_call",
+    "ghost_snapshot",
+)
 _GEMINI_PARTS = {
     **dict.fromkeys(("functionCall", "function_call"), "tool_call"),
     **dict.fromkeys(("functionResponse", "function_response"), "tool_call_response"),
@@ -56,7 +64,7 @@ class _Turn:
     calls: list[_Call] = field(default_factory=list)
     results: list[tuple[str, object, str]] = field(default_factory=list)
     """The id and the name of a call, and what it gave."""
-    reasoning: str = ""
+    thinking: str = ""
     fault: str | None = None
 
 
@@ -114,7 +122,7 @@ def _messages(turn: _Turn, is_last: bool) -> Iterator[Message]:
     calls = [x for x in turn.calls if x.result is not None or awaits]
     if calls or turn.text.strip() or turn.fault:
         role = "user" if turn.role == "tool" else turn.role
-        yield Message(role, turn.text, tuple(x.call for x in calls), reasoning=turn.reasoning)
+        yield Message(role, turn.text, tuple(x.call for x in calls), thinking=turn.thinking)
     yield from (Message("tool", x.result) for x in calls if x.result is not None)
 
 
@@ -122,14 +130,14 @@ def _turn(entry: object) -> _Turn:
     outer = as_mapping(entry)
     fields = as_mapping(outer.get("kwargs") or outer.get("data")) or outer
     kind = fields.get("type") or outer.get("type") or ("user" if "parts" in fields else None)
-    if kind in (*_CALLS, *_RESULTS, *_THINKING) and "role" not in fields:
+    if kind in (*_CALLS, *_RESULTS, *_UNSENT) and "role" not in fields:
         fields = {"role": "assistant", "content": [fields]}
     elif kind == "constructor" and isinstance(outer.get("id"), list):
         kind = str(outer["id"][-1:]).strip("[]'").removesuffix("Chunk").removesuffix("Message")
     role = _ROLES.get(str(fields.get("role") or kind).lower())
     if role is None:
         return _Turn("user", fault="a message of no known role")
-    turn = _Turn(role, reasoning=_spelt(fields.get("reasoning_content")))
+    turn = _Turn(role, thinking=_spelt(fields.get("reasoning_content")))
     content = fields.get("parts") or fields.get("content")
     parts = list(map(_part, content)) if isinstance(content, list) else []
     turn.text = _text(content, turn)
@@ -171,7 +179,7 @@ def _text(content: object, turn: _Turn) -> str:
             texts.append(_spelt(part.get("text", part.get("content", part.get("refusal", given)))))
         elif part["type"] == "tool_reference":
             texts.append(_spelt(part.get("tool_name")))
-        elif part["type"] not in (*_CALLS, *_RESULTS, *_THINKING):
+        elif part["type"] not in (*_CALLS, *_RESULTS, *_UNSENT):
             turn.fault = "an image or other media"
     return "\n".join(texts)
 

@@ -2,9 +2,10 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
-from ablato.chat import Api, Message, Request, Sampling, Sent, Tool
+from ablato.chat import Api, Message, Reasoning, Request, Sampling, Sent, Tool
 from ablato.text.yaml_document import as_mapping
 from ablato.wire.conversations import entries_of, read_conversation
 from ablato.wire.prose import descriptions_in, functions_in
@@ -18,6 +19,13 @@ _PATHS: dict[Api, str] = {
     "gemini": ":(?:generateContent|streamGenerateContent)",
 }
 _MODEL_IN_PATH = re.compile(r"(?<=/models/)[^/:]+|(?<=/deployments/)[^/]+")
+_HOLD_REASONING = (
+    "reasoning",
+    "thinking",
+    "thinkingconfig",
+    "outputconfig",
+    "additionalproperties",
+)
 _LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens")
 
 
@@ -46,6 +54,21 @@ def for_model(sent: Sent, name: str) -> Sent:
     return Sent(sent.api, _MODEL_IN_PATH.sub(lambda _: name, sent.path), json.dumps(body))
 
 
+def reasoning_in(settings: Mapping[str, Any]) -> Reasoning:
+    """Under any API's or SDK's name for it."""
+    for key, value in settings.items():
+        name = key.lower().replace("_", "")
+        if name in _HOLD_REASONING and isinstance(value, dict):
+            is_off = value.get("type") == "disabled" or value.get("enabled") is False
+            if (found := "none" if is_off else reasoning_in(value)) is not None:
+                return found
+        elif name in ("reasoningeffort", "effort", "thinkinglevel") and isinstance(value, str):
+            return value.lower()
+        elif name in ("thinkingbudget", "budgettokens") and isinstance(value, int) and value >= 0:
+            return value or "none"
+    return None
+
+
 def request_of(api: Api, path: str, body: dict[str, Any]) -> Request:
     conversation = read_conversation(entries_of(body))
     system = [Message("system", conversation.instructions)] * bool(conversation.instructions)
@@ -58,6 +81,8 @@ def request_of(api: Api, path: str, body: dict[str, Any]) -> Request:
         (*system, *conversation.messages),
         next(limits, UNLIMITED_REPLY_TOKENS),
         tools=tools,
-        sampling=Sampling(schema=json.dumps(form) if is_described else None),
+        sampling=Sampling(
+            schema=json.dumps(form) if is_described else None, reasoning=reasoning_in(settings)
+        ),
         sent=Sent(api, path, json.dumps(body)),
     )

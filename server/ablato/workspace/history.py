@@ -1,5 +1,6 @@
 """What the store holds: a prompt's runs and baselines, the log, and old replies to free."""
 
+import shutil
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -12,6 +13,7 @@ from ablato.prompt.formats.source_code import address_of, expressions_in
 from ablato.prompt.hashing import has_setup, with_imports
 from ablato.results import RunResult
 from ablato.store import Freeable, Logged, Verification, open_store
+from ablato.store.connection import home_folder
 from ablato.store.database import Store
 from ablato.tracking import is_stale
 from ablato.workspace.addresses import file_key, file_of
@@ -117,7 +119,14 @@ def older_than(days: int) -> Freeable:
 
 def free_older_than(days: int) -> Freeable:
     with open_store() as store:
-        return store.free_older_than(days)
+        freed = store.free_older_than(days)
+    if freed.recordings:
+        shutil.rmtree(recorded_reports(), ignore_errors=True)
+    return freed
+
+
+def recorded_reports() -> Path:
+    return home_folder() / "reports"
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,12 @@ _MOST_FILES = 100
 
 def imports_of(path: Path, text: str, sought: list[str]) -> tuple[list[Source], list[Problem]]:
     """Adds to `sought` each file that was read or looked for."""
-    if format_of(path.absolute().as_posix()) is not claude.FORMAT:
+    kind = format_of(path.absolute().as_posix())
+    # Claude Code reads AGENTS.md only where there is no CLAUDE.md, and Codex follows no import.
+    is_claudes = kind is claude.FORMAT or (
+        kind.is_memory and not path.with_name("CLAUDE.md").exists()
+    )
+    if not is_claudes:
         return [], []
     folder = path.parent.resolve()
     workspace, found, problems = workspace_of(folder), dict[Path, str](), list[Problem]()

@@ -30,7 +30,7 @@ def _read(path: Path, encoding: str, variables: tuple[str, ...], _stamp: object)
     try:
         if not is_log(_records(path, encoding), variables):
             return None
-        return read_log(path.name, _records(path, encoding))
+        return read_log(path.name, _records(path, encoding), variables)
     except UnicodeDecodeError:
         raise InputError(f"{path} is not all in {encoding}. Save it as UTF-8 text.") from None
 

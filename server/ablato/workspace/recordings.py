@@ -1,6 +1,6 @@
 """A workspace's recorded prompts: from the store, or else from the records that are committed."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -91,25 +91,38 @@ def recordings_holding(file: Path) -> list[Path]:
     return [
         path
         for path in recordings_in(workspace_of(file.parent))
-        if any((path.parent / x).resolve() == file for x in {x.file for x in written_in(path)})
+        if any((path.parent / x).resolve() == file for x in {x.file for x in _written_in(path)})
     ]
 
 
-def name_for(home: Path, texts: set[str], known: Iterable[Path], taken: Collection[Path]) -> Path:
-    """That of the known recording with most of these sentences, else a free one beside `home`."""
-    shared = {
-        x: len(texts & (own := {y.text for y in written_in(x)})) / max(len(texts), len(own), 1)
-        for x in known
-    }
-    best = max(sorted(shared.keys() - set(taken)), key=shared.__getitem__, default=None)
-    if best and shared[best] > 1 / 2:
+def name_for(
+    home: Path, texts: set[str], known: Mapping[Path, Prompt], taken: Collection[Path]
+) -> Path:
+    """That of the known recording which these sentences are a version of, else a new one."""
+
+    def likeness(path: Path) -> float:
+        prompt = known[path]
+        own = {segment.text for segment in prompt.segments if segment.file}
+        is_edited = prompt.traffic and prompt.traffic.changed
+        return len(texts & own) / max(len(own), 0 if is_edited else len(texts), 1)
+
+    def is_free(path: Path) -> bool:
+        """Also where nothing of the earlier one is in any file."""
+        return path not in taken and not (
+            path in known and any(x.file for x in known[path].segments)
+        )
+
+    best = max(sorted(known.keys() - set(taken)), key=likeness, default=None)
+    if best and likeness(best) > 1 / 2:
         return best
-    names = (home.with_name(home.name + RECORDING + f"-{n}" * (n > 1)) for n in count(1))
-    is_nameless = not texts  # Such a one has nothing to be told from the last by.
-    return next(x for x in names if x not in taken and (is_nameless or x not in shared))
+    return next(
+        filter(
+            is_free, (home.with_name(home.name + RECORDING + f"-{n}" * (n > 1)) for n in count(1))
+        )
+    )
 
 
-def written_in(path: Path) -> Iterator[Written]:
+def _written_in(path: Path) -> Iterator[Written]:
     with suppress(AblatoError):
         with open_store() as store:
             recording = store.recordings.get(file_key(path))

@@ -7,11 +7,11 @@ import pytest
 
 from ablato.chat import Reply, Tool
 from ablato.errors import EmbeddingError, SetupError
-from ablato.models.adapter import known_limits
 from ablato.models.cache import reply_key
 from ablato.models.calling.budget import most_a_call_can_cost
 from ablato.models.prices import price_of
 from ablato.models.providers import resolve_model
+from ablato.models.traits import known_limits
 from tests.models.asking import embed, request
 from tests.support.provider import Fault, Provider
 

@@ -55,12 +55,12 @@ def test_an_editors_tools_are_not_offered(name):
 @pytest.mark.parametrize(
     ("front_matter", "severity", "cure"),
     [
-        ("ablato: {tools: [find it]}", "error", "64 letters"),
+        ("ablato: {tools: [find it]}", "error", "128 letters"),
         ("ablato: {tools: [{description: Finds.}]}", "error", "`name`"),
         ("ablato: {tools: [find, find]}", "error", "twice"),
         ("ablato: {tools: [{name: find, parameters: {type: string}}]}", "error", "an object"),
         ("tools: [{name: files, kind: mcp}]", "warning", "Only functions"),
-        ("model: {parameters: {tools: '${file:tools.json}'}}", "warning", "List the tools"),
+        ("model: {parameters: {tools: everything}}", "warning", "List the tools"),
     ],
 )
 def test_a_bad_tool_is_reported_with_its_cure(front_matter, severity, cure):

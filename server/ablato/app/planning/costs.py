@@ -14,6 +14,12 @@ from ablato.models.cache import reply_key
 from ablato.models.calling.budget import Limits, most_a_call_can_cost
 from ablato.models.prices import Price, price_for_caps
 from ablato.models.provider import ModelName
+from ablato.models.traits import (
+    cache_minimum,
+    claude_version,
+    needs_cache_breakpoint,
+    thinking_tokens,
+)
 from ablato.prompt import Prompt
 from ablato.results import Estimate
 from ablato.store import open_store
@@ -22,7 +28,6 @@ _CONTROL_EDIT_MARGIN = 2
 """Controls lengthen a prompt, by at most about its own size."""
 _USUALLY_DROPPED = 0.45
 _WARM_SHARE = 0.9
-_FEWEST_CACHED_TOKENS = 1024
 
 
 def plan_extra_calls(plan: Plan, calls: int, ceiling: int | None = None) -> Plan:
@@ -127,17 +132,32 @@ def _usual_cost(price: Price, requests: list[Request], options: RunOptions) -> f
     """The experiment's variants lack many lines, and most of its calls meet a warm cache."""
 
     def cost(request: Request) -> float:
-        tokens, reply = request.estimated_tokens, min(request.max_tokens, USUAL_REPLY_TOKENS)
+        thinking = thinking_tokens(price.model, request.sampling.reasoning)
+        tokens, reply = (
+            request.estimated_tokens,
+            min(request.max_tokens, USUAL_REPLY_TOKENS + thinking),
+        )
         if options.method == "classic":
             return price.cost(tokens, reply)
-        system = sum(estimate_tokens(x.text) for x in request.messages if x.role == "system")
+        system = sum(estimate_tokens(x.text) for x in request.messages if x.instructs)
         tokens -= round(_USUALLY_DROPPED * system)
         prefix = tokens - sum(
-            estimate_tokens(x.content) for x in request.messages if x.role != "system"
+            estimate_tokens(x.content) for x in request.messages if not x.instructs
         )
-        if prefix < _FEWEST_CACHED_TOKENS or options.batch:
+        if (
+            prefix < cache_minimum(price.model)
+            or options.batch
+            or _is_unmarked(price.model, request)
+        ):
             return price.cost(tokens, reply)
         warm, cold = price.cost(tokens, reply, prefix), price.cost(tokens, reply, 0, prefix)
         return _WARM_SHARE * warm + (1 - _WARM_SHARE) * cold
 
     return fmean(map(cost, requests))
+
+
+def _is_unmarked(model: ModelName, request: Request) -> bool:
+    """A recorded request is cached only as far as the app asked for that."""
+    needs_mark = claude_version(model) or needs_cache_breakpoint(model)
+    marks = ("cache_control", "prompt_cache_breakpoint")
+    return bool(needs_mark and request.sent and not any(x in request.sent.body for x in marks))

@@ -7,11 +7,11 @@ from pathlib import Path
 from ablato.app.planning.options import RunOptions
 from ablato.chat import FILTERED, Reply, Request
 from ablato.measure.policy import Design
+from ablato.models.answers import answer_in
 from ablato.models.cache import reply_key
 from ablato.models.calling.budget import Limits
 from ablato.models.embedders import EMBEDDERS
 from ablato.models.provider import ModelName
-from ablato.models.reasoning import without_reasoning
 from ablato.present.sharing import has_real_inputs
 from ablato.present.verdicts import count
 from ablato.prompt import Prompt, Scenario, Variant, request_for
@@ -119,7 +119,7 @@ class Plan:
 
     def stored_answer(self, store: Store, request: Request) -> Reply | None:
         reply = store.reply(reply_key(self.model, request))
-        return reply and without_reasoning(reply, request)
+        return reply and answer_in(reply, request)
 
     def stored_baselines(self, store: Store) -> list[tuple[Scenario, Reply]]:
         scenarios = self.prompt.settings.scenarios

@@ -13,6 +13,7 @@ from ablato.errors import AblatoError, InputError
 from ablato.measure.policy import Design
 from ablato.models.cache import reply_key
 from ablato.models.calling.budget import Limits
+from ablato.models.traits import thinking_tokens
 from ablato.prompt import Prompt, Variant, refuse_errors
 from ablato.results import Estimate
 from ablato.store import Store, open_store
@@ -52,7 +53,11 @@ def plan_without_key(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
         raise InputError("The classic method has no thorough level. Choose one or the other.")
     model = chosen_model(path, prompt, options)
     refuse_errors(prompt)
-    max_tokens = prompt.settings.max_tokens or model.provider.max_tokens
+    reasoning = prompt.settings.sampling.reasoning
+    room = (
+        reasoning if isinstance(reasoning, int) else 4 * thinking_tokens(model, reasoning or "none")
+    )
+    max_tokens = prompt.settings.max_tokens or model.provider.max_tokens + room
     nothing = Estimate(0, 0, None, None, model.is_free)
     plan = Plan(path, prompt, model, options, max_tokens, Limits(), nothing, 0)
     if any(x.prefill for x in plan.requests(plan.examples[:1])) and not model.takes_prefill:

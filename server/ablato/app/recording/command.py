@@ -48,7 +48,11 @@ class CommandSubject:
         while not runs or len(runs) in failures.values():
             if len(runs) == _BASELINES:
                 name = failures.most_common(1)[0][0]
-                what = f'It ends: "{self._output}"' if name == EXIT_CODE else f"{name} fails"
+                what = (
+                    f'Its output ends: "{self._output or "(none)"}"'
+                    if name == EXIT_CODE
+                    else f"{name} fails"
+                )
                 raise InputError(
                     f"`{self._command}` fails on the unedited prompt, {_BASELINES} times in a row. "
                     f"{what}. Make it pass first."

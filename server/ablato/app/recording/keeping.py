@@ -5,12 +5,14 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import IO
 
 from ablato.chat import Sent
+from ablato.errors import InputError
 from ablato.models.provider import ModelName
 from ablato.models.proxy.upstreams import recorded_provider
 from ablato.prompt import Prompt, Variant
@@ -25,6 +27,7 @@ from ablato.store import Store
 from ablato.text.secrets import crossed_out
 from ablato.text.spans import Source, Span
 from ablato.workspace.addresses import file_key
+from ablato.workspace.loading import load_prompt
 from ablato.workspace.recordings import name_for, recordings_in
 from ablato.workspace.searching import workspace_texts
 
@@ -71,7 +74,7 @@ class Spool:
 
 def keep_prompts(store: Store, spool: Spool, root: Path, command: str) -> dict[Path, int]:
     """The name of each, and its calls. The most called comes first."""
-    groups = grouped(spool.groups())
+    groups = grouped(spool.groups)
     sentences = {
         x.texts[slot][slice(*span)]
         for x in groups
@@ -83,14 +86,14 @@ def keep_prompts(store: Store, spool: Spool, root: Path, command: str) -> dict[P
         for file, text in workspace_texts(root, sieve(sentences))
     )
     matches = matches_of(sentences, sources if sentences else ())
-    known, kept = recordings_in(root), dict[Path, int]()
+    known, kept = dict(_known(root)), dict[Path, int]()
     for group in sorted(merged_by_source(groups, matches.get), key=lambda x: -x.calls[()]):
         if not (places := _places(group, matches)):
             continue
         found = [x for each in places.values() for _, x in each if x]
         home = next((Path(x) for x, _ in _sizes(found).most_common(1)), root / "unlocated")
         path = name_for(home, set(map(_text, found)), known, kept)
-        model, variable = group.target
+        model, variable, *_ = group.target
         endpoint = ModelName(recorded_provider(model.partition("/")[0], variable), "").endpoint
         texts = tuple(_recorded(group, slot, each, path.parent) for slot, each in places.items())
         traffic = Traffic(command, group.calls[()], variable, endpoint)
@@ -99,6 +102,12 @@ def keep_prompts(store: Store, spool: Spool, root: Path, command: str) -> dict[P
         )
         kept[path] = group.calls[()]
     return kept
+
+
+def _known(root: Path) -> Iterator[tuple[Path, Prompt]]:
+    for path in recordings_in(root):
+        with suppress(InputError):
+            yield path, load_prompt(path)
 
 
 def _places(group: Group, matches: Mapping[str, list[Match]]) -> _Places:

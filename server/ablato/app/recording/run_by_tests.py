@@ -38,14 +38,21 @@ def command_job(
     calls = _USUAL_RUNS * prompt.traffic.calls
     plan = with_budget(plan, calls, options.max_calls)
     # What a command calls cannot be known, so only the user's caps bound it.
+    if (paid := plan.estimate.within_caps) is not None:
+        note = f" The caps pay for about {paid:,} calls, and a run that they stop starts again."
+    else:
+        note = ""
     most = plan.estimate.cost and options.max_cost
     limits = replace(plan.limits, estimated_calls=None, estimated_cost=None)
     plan = replace(
-        plan, limits=limits, total_calls=calls, estimate=replace(plan.estimate, cost_ceiling=most)
+        plan,
+        limits=limits,
+        total_calls=calls,
+        estimate=replace(plan.estimate, cost_ceiling=most, within_caps=None),
     )
     summary = (
         f"`{command}` will run up to {MOST_RUNS} times, and whatever it does, such as sending mail "
-        f"or writing data, will happen each time. "
+        f"or writing data, will happen each time.{note} "
         f"{count(len(options.focus or prompt.segments), 'segment')}, "
         f"on {plan.model}, if it calls as often as the recording"
     )
@@ -53,7 +60,7 @@ def command_job(
 
 
 async def _measure(plan: Plan, command: str, folder: Path, ledger: Ledger) -> RunResult:
-    from ablato.app.recording.command import CommandSubject
+    from ablato.app.recording.command import EXIT_CODE, CommandSubject
 
     prompt, lines = plan.prompt, len(plan.prompt.segments)
     async with ledger.calling(plan, "run") as caller:
@@ -65,7 +72,14 @@ async def _measure(plan: Plan, command: str, folder: Path, ledger: Ledger) -> Ru
             raise InputError(f"`{command}` could not run once. {_without_going_on(stop)}") from None
         results = await measure_by_tests(subject.run, unedited, lines, plan.options.focus)
     segments = tuple(x.at(y) for x, y in zip(results, prompt.segments, strict=True))
-    tests = tuple(dict.fromkeys(name for outcomes in unedited for name in outcomes))
+    tests = tuple(
+        dict.fromkeys(
+            name
+            for outcomes in unedited
+            for name in outcomes
+            if name != EXIT_CODE or len(outcomes) == 1
+        )
+    )
     usage = Usage(notes=(f"The command ran {count(subject.runs, 'time')}.",)) + caller.usage
     step = StepResult(Measurement(segments, None, (), tests), "tfidf", usage, plan.start.epoch)
     incomplete = usage.incomplete and _without_going_on(usage.incomplete)

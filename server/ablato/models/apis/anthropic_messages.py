@@ -8,15 +8,14 @@ from typing import Any, TypeVar
 
 import anthropic
 
-from ablato.chat import Message, Request, Tool, ToolCall, with_call_ids
+from ablato.chat import Message, Reasoning, Request, Tool, ToolCall, with_call_ids
 from ablato.errors import SetupError
 from ablato.models.adapter import (
     CONNECT_SECONDS,
-    NO_TEMPERATURE,
     REPLY_SECONDS,
     bound_reply,
     encodable,
-    known_limits,
+    no_reasoning,
     unsent_note,
 )
 from ablato.models.apis.replies import completion_of
@@ -28,6 +27,14 @@ from ablato.models.faults import (
     unreachable,
 )
 from ablato.models.provider import ModelName, from_environment
+from ablato.models.traits import NO_TEMPERATURE, claude_version, known_limits
+from ablato.text.yaml_document import as_mapping
+
+_CACHED = {"type": "ephemeral"}
+_OLDER_API = {"bedrock": "bedrock-2023-05-31", "vertex": "vertex-2023-10-16"}
+"""A cloud reads the version from the body, and serves Claude 4.6 and older only under this."""
+_BUDGETS = {"minimal": 1024, "low": 1024, "medium": 4096, "high": 8192}
+"""For the models that take no effort."""
 
 Client = TypeVar(
     "Client",
@@ -114,12 +121,18 @@ class Bodies:
         self.sets_temperature = not known_limits(model)
         self._sends_schema = True
         self._unsent: set[str] = set()
+        self._flattened: set[str] = set()
 
     @property
     def notes(self) -> list[str]:
         is_news = not self.sets_temperature and not known_limits(self._model)
         temperature = [NO_TEMPERATURE.format(model=self._model)] * is_news
-        return temperature + unsent_note(self._model, self._unsent)
+        flattened = [
+            f"Claude takes no choice at the root of a schema, so {name} was offered with the "
+            "fields of all its alternatives."
+            for name in sorted(self._flattened)
+        ]
+        return temperature + unsent_note(self._model, self._unsent) + flattened
 
     @property
     def headers(self) -> dict[str, str]:
@@ -134,13 +147,18 @@ class Bodies:
             **_conversation(request),
         }
         if request.tools:
-            body["tools"] = [_tool(tool) for tool in request.tools]
+            body["tools"] = [self._tool(tool) for tool in request.tools]
         if sampling.stop:
             body["stop_sequences"] = list(sampling.stop)
         if schema := self._schema(sampling.schema):
             body["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
+        if version := _OLDER_API.get(self._model.provider.prefix):
+            is_older = (claude_version(self._model) or (9, 0)) < (4, 7)
+            body |= {"anthropic_version": version} if is_older else {}
+        thinks = self._add_reasoning(body, sampling.reasoning)
+        self._unsent |= {"temperature"} if thinks and self.sets_temperature else set()
         # Claude takes either a temperature or top_p, and no penalties.
-        if self.sets_temperature:
+        if self.sets_temperature and not thinks:
             body["temperature"] = sampling.temperature
             body |= {name: value for name, value in sampling.others if name == "top_k"}
         self._unsent |= dict(sampling.others).keys() - body.keys()
@@ -148,6 +166,11 @@ class Bodies:
 
     def adapt(self, sent: dict[str, Any], complaint: str) -> bool:
         """Whether the request is worth sending again."""
+        if "thinking" in sent and re.search("thinking|effort", complaint):
+            asked = sent.get("output_config", {}).get("effort") or sent["thinking"].get(
+                "budget_tokens"
+            )
+            raise no_reasoning(self._model, asked or "none")
         if "temperature" in sent and re.search("temperature|anthropic-version|top_k", complaint):
             self.sets_temperature = False
             return True
@@ -156,6 +179,36 @@ class Bodies:
             return True
         return False
 
+    def _add_reasoning(self, body: dict[str, Any], reasoning: Reasoning) -> bool:
+        """Whether the model is then asked to think."""
+        version = claude_version(self._model) or (9, 0)
+        if reasoning in (None, "none"):
+            off = "between_tools" if "sonnet-5-5" in self._model.name else "disabled"
+            body |= {"thinking": {"type": off}} if reasoning and version >= (5, 0) else {}
+            return False
+        if isinstance(reasoning, int) or version < (4, 6):
+            budget = (
+                reasoning
+                if isinstance(reasoning, int)
+                else _BUDGETS.get(str(reasoning), _BUDGETS["high"])
+            )
+            body["thinking"] = {"type": "enabled", "budget_tokens": budget}
+        else:
+            body["thinking"] = {"type": "adaptive"}
+            body.setdefault("output_config", {})["effort"] = reasoning
+        return True
+
+    def _tool(self, tool: Tool) -> dict[str, Any]:
+        schema = json.loads(encodable(tool.parameters))
+        choices = [x for key in ("anyOf", "oneOf", "allOf") for x in schema.pop(key, ())]
+        for choice in map(as_mapping, choices):
+            named = as_mapping(schema.get("$defs")).get(str(choice.get("$ref")).rpartition("/")[2])
+            fields = as_mapping(as_mapping(named or choice).get("properties"))
+            schema["properties"] = fields | schema.get("properties", {})
+            self._flattened.add(tool.name)
+        described = {"description": encodable(tool.description)} if tool.description else {}
+        return {"name": tool.wire_name, **described, "input_schema": schema}
+
     def _schema(self, written: str | None) -> dict[str, Any] | None:
         # The API closes every object, so one that lists no field could only be empty.
         if written and self._sends_schema and '"properties"' in written:
@@ -163,11 +216,6 @@ class Bodies:
                 return anthropic.transform_schema(json.loads(written))
         self._unsent |= {"output schema"} if written else set()
         return None
-
-
-def _tool(tool: Tool) -> dict[str, Any]:
-    described = {"description": encodable(tool.description)} if tool.description else {}
-    return {"name": tool.name, **described, "input_schema": json.loads(encodable(tool.parameters))}
 
 
 def _conversation(request: Request) -> dict[str, Any]:
@@ -187,6 +235,10 @@ def _conversation(request: Request) -> dict[str, Any]:
                 tail.append({"type": "text", "text": turn.text[-turn.uncached :].lstrip()})
             elif turn.role == "system":
                 (tail or system).extend(said)
+            elif turn.is_memory and said:
+                first = {"type": "text", "text": encodable(turn.prefix), "cache_control": _CACHED}
+                rest = [{"type": "text", "text": turn.text[-turn.uncached :].lstrip()}]
+                messages.append({"role": "user", "content": [first, *rest * bool(turn.uncached)]})
             elif calls := list(map(_use, turn.tool_calls, ids)):
                 messages.append({"role": turn.role, "content": [*said, *calls]})
             elif said:
@@ -194,13 +246,13 @@ def _conversation(request: Request) -> dict[str, Any]:
     if not system:
         return {"messages": messages}
     # One variant of the prompt meets every scenario, so the system text is the part to cache.
-    cached = {**system[-1], "cache_control": {"type": "ephemeral"}}
+    cached = {**system[-1], "cache_control": _CACHED}
     return {"messages": messages, "system": [*system[:-1], cached, *tail]}
 
 
 def _use(call: ToolCall, call_id: str) -> dict[str, Any]:
     given = json.loads(encodable(call.arguments))
-    return {"type": "tool_use", "id": call_id, "name": call.name, "input": given}
+    return {"type": "tool_use", "id": call_id, "name": call.wire_name, "input": given}
 
 
 def _result(turn: Message, ids: list[str]) -> dict[str, Any]:

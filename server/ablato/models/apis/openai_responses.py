@@ -8,7 +8,9 @@ UNSUPPORTED = frozenset({"stop", "top_k", "frequency_penalty", "presence_penalty
 
 def request_of(chat: dict[str, Any]) -> dict[str, Any]:
     body: dict[str, Any] = {
-        key: chat[key] for key in ("model", "temperature", "top_p") if key in chat
+        key: chat[key]
+        for key in ("model", "temperature", "top_p", "prompt_cache_options")
+        if key in chat
     }
     body["input"] = [item for message in chat["messages"] for item in _items(message)]
     body["max_output_tokens"] = max(chat.get("max_completion_tokens") or chat["max_tokens"], 16)
@@ -16,6 +18,8 @@ def request_of(chat: dict[str, Any]) -> dict[str, Any]:
         body["tools"] = [{"type": "function", "strict": False, **x["function"]} for x in tools]
     if form := chat.get("response_format"):
         body["text"] = {"format": {"type": "json_schema", "strict": False, **form["json_schema"]}}
+    if effort := chat.get("reasoning_effort"):
+        body["reasoning"] = {"effort": effort}
     return body | {"store": False}
 
 
@@ -23,6 +27,8 @@ def _items(message: dict[str, Any]) -> Iterator[dict[str, Any]]:
     if message["role"] == "tool":
         call_id, result = message["tool_call_id"], message["content"]
         yield {"type": "function_call_output", "call_id": call_id, "output": result}
+    elif isinstance(parts := message["content"], list):
+        yield {"role": message["role"], "content": [x | {"type": "input_text"} for x in parts]}
     elif message["content"]:
         yield {"role": message["role"], "content": message["content"]}
     for call in message.get("tool_calls", ()):

@@ -22,7 +22,8 @@ class Replay:
             _KEY_HEADERS.get(model.provider.prefix),
             from_environment(model.provider.key_variable),
         )
-        credentials = {name: key} if name and key else bearer(model.key)
+        is_token = model.provider.prefix == "azure" and not key
+        credentials = {name: model.key} if name and not is_token else bearer(model.key)
         self._client = client_for(model.url, credentials | model.custom_headers)
 
     async def complete(self, request: Request) -> Completion:

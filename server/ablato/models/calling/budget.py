@@ -14,7 +14,7 @@ from dataclasses import astuple, dataclass
 from ablato.chat import Request
 from ablato.errors import Cure, EmbeddingError
 from ablato.models.completion import Tokens
-from ablato.models.faults import LostReplyError
+from ablato.models.faults import REFUSED_FOR_GOOD, LostReplyError
 from ablato.models.prices import ASSUMPTION, Price
 
 _CALLS_CAP = "--max-calls (in the editor, ablato.maxCalls)"
@@ -178,4 +178,6 @@ def _estimate_reached(ceiling: str) -> CapReachedError:
 
 def cure_for(incomplete: str) -> Cure:
     """For a job that ended early with this message."""
+    if REFUSED_FOR_GOOD in incomplete:
+        return "model"
     return "calls" if _CALLS_CAP in incomplete else "cost" if _COST_CAP in incomplete else "again"

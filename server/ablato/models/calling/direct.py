@@ -16,6 +16,7 @@ from ablato.models.completion import Adapter, Completion
 from ablato.models.cut_prompts import CutCheck
 from ablato.models.events import OnEvent
 from ablato.models.faults import (
+    REFUSED_FOR_GOOD,
     CallError,
     FilteredError,
     LostReplyError,
@@ -123,11 +124,9 @@ class DirectRoute:
     def _weigh_failure(self, error: CallError) -> None:
         has_replies = self._tally.calls.made or self._tally.calls.cached
         if not has_replies and self._tally.calls.failed >= _FAILURES_WITHOUT_ANY_REPLY:
-            raise SetupError(
-                f"Every call to {self._model} failed. {error} "
-                "Check the model's name and its server, then run again.",
-                "model",
-            )
+            again = "Check the model's name and its server, then run again."
+            cure = REFUSED_FOR_GOOD if isinstance(error, RejectedError) else again
+            raise SetupError(f"Every call to {self._model} failed. {error} {cure}", "model")
         # Rejected requests fail on every rerun, and must not keep the rest from being asked.
         if not isinstance(error, RejectedError):
             self._failures_in_a_row += 1

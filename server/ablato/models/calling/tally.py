@@ -1,11 +1,11 @@
 """What has come of a job's requests so far."""
 
 from ablato.chat import Reply, Request
+from ablato.models.answers import answer_in
 from ablato.models.calling.empty_replies import EmptyReplies
 from ablato.models.events import Answered, OnEvent
-from ablato.models.faults import CallError
+from ablato.models.faults import REFUSED_FOR_GOOD, CallError, RejectedError
 from ablato.models.provider import ModelName
-from ablato.models.reasoning import without_reasoning
 from ablato.results import Calls
 
 
@@ -22,6 +22,7 @@ class Tally:
         self.empty_replies = EmptyReplies(model)
         self._on_event = on_event
         self._last_failure: CallError | None = None
+        self._may_succeed = False
 
     @property
     def incomplete(self) -> str | None:
@@ -29,7 +30,8 @@ class Tally:
         if not self.calls.failed:
             return self.halted
         failed = "1 call" if self.calls.failed == 1 else f"{self.calls.failed} calls"
-        cure = self.halted or "Run it again to make only the missing calls."
+        again = "Run it again to make only the missing calls."
+        cure = self.halted or (again if self._may_succeed else REFUSED_FOR_GOOD)
         return f"{failed} failed. {self._last_failure} {cure}"
 
     def found(self, key: str, request: Request, reply: Reply) -> None:
@@ -46,10 +48,11 @@ class Tally:
 
     def failed(self, key: str, error: CallError) -> None:
         self._last_failure = error
+        self._may_succeed |= not isinstance(error, RejectedError)
         self._count(key, None, Calls(failed=1))
 
     def _answer(self, request: Request, reply: Reply) -> Reply:
-        answer = without_reasoning(reply, request)
+        answer = answer_in(reply, request)
         self.empty_replies.heard(request, answer)
         return answer
 

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from ablato.models.adapter import claude_takes_prefill
 from ablato.models.apis import opened
 from ablato.models.completion import Adapter
 from ablato.models.provider import ModelName, Provider
+from ablato.models.traits import claude_takes_prefill
 
 
 def _messages(model: ModelName) -> Adapter:

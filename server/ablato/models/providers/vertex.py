@@ -1,12 +1,12 @@
-"""Claude on Google's Vertex AI."""
+"""Google's Vertex AI."""
 
 from functools import partial
 
 from ablato.errors import SetupError
-from ablato.models.adapter import claude_takes_prefill
 from ablato.models.apis import opened
 from ablato.models.completion import Adapter
 from ablato.models.provider import Extra, ModelName, Provider
+from ablato.models.traits import claude_takes_prefill
 
 
 def _messages(model: ModelName) -> Adapter:
@@ -29,6 +29,14 @@ def _messages(model: ModelName) -> Adapter:
     return AnthropicMessages(model, with_own_headers(client, model))
 
 
+def _adapter(model: ModelName) -> Adapter:
+    if "claude" in model.name:
+        return _messages(model)
+    from ablato.models.apis.vertex_chat import vertex_chat
+
+    return vertex_chat(model)
+
+
 PROVIDER = Provider(
     prefix="vertex",
     example="claude-haiku-4-5",
@@ -39,5 +47,5 @@ PROVIDER = Provider(
     headers_variable="ANTHROPIC_CUSTOM_HEADERS",
     finds_credentials=True,
     takes_prefill=claude_takes_prefill,
-    connect=lambda model, _: opened(partial(_messages, model)),
+    connect=lambda model, _: opened(partial(_adapter, model)),
 )

@@ -10,7 +10,9 @@ from ablato.models.events import OnEvent
 from ablato.models.provider import ModelName, Provider, from_environment
 from ablato.models.providers import anthropic, azure, googleai, openai
 
-_GEMINI = replace(googleai.PROVIDER, url="https://generativelanguage.googleapis.com")
+_GEMINI = replace(
+    googleai.PROVIDER, url="https://generativelanguage.googleapis.com", root_variable=None
+)
 _VARIABLES = (
     (openai.PROVIDER, ("OPENAI_BASE_URL", "OPENAI_API_BASE")),
     (anthropic.PROVIDER, ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE")),

@@ -22,6 +22,7 @@ FORMATS = (
     prompty.FORMAT,
     vscode.INSTRUCTIONS,
     claude.FORMAT,
+    agents.AGENTS,
     agents.FORMAT,
     chat_json.FORMAT,
     source_code.FORMAT,

@@ -18,4 +18,5 @@ FORMAT = Format(
     other_patterns=("CLAUDE.local.md",),
     choose_dialect=lambda _body, _keys: "claude",
     is_for_agent=True,
+    is_memory=True,
 )

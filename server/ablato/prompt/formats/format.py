@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cache
 
-from ablato.chat import Role
+from ablato.chat import Role, ToolCall
 from ablato.text.front_matter import read_front_matter
 from ablato.text.spans import Problem
 from ablato.text.yaml_document import Document
@@ -21,6 +21,7 @@ class QuotedMessage:
     content: str
     scalar: Scalar | None
     """Where its text stands, and how an edit is written back. None if it has no segments."""
+    tool_calls: tuple[ToolCall, ...] = ()
 
 
 QuotedMessages = tuple[tuple[QuotedMessage, ...], tuple[Problem, ...]]
@@ -39,6 +40,8 @@ class Format:
     read_messages: Callable[[str, str], QuotedMessages] | None = None
     """Takes the text and its name. None where the body itself is the prompt."""
     is_for_agent: bool = False
+    is_memory: bool = False
+    """As `Settings.is_memory`. Such a file may import others."""
     fits: Callable[[str], object] = lambda _text: True
     """Where the name alone does not tell."""
 

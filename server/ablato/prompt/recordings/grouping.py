@@ -18,14 +18,15 @@ _MOST_GROUPS = 100
 _VERSIONS_THAT_ARE_INPUT = 3
 """So many rare versions with one opening are one template with much input, such as documents."""
 _RARE = 2
+_MARK_WORDS = 6
 
 
 @dataclass
 class Group:
     """The requests of one prompt."""
 
-    target: tuple[str, str]
-    """The model, and the variable that names its endpoint."""
+    target: tuple[str, ...]
+    """The model, the variable that names its endpoint, and the fields of any output schema."""
     texts: dict[Slot, str]
     fixed: dict[Slot, set[str]]
     calls: Counter[Slot]
@@ -35,10 +36,18 @@ class Group:
     inputs: set[int] = field(default_factory=set)
     """Hashes of a few of the user's messages."""
     has_long_inputs: bool = False
+    mark: str = ""
+    """The first or last words of a template, which tell it better than its long inputs do."""
+
+    @property
+    def is_template(self) -> bool:
+        """Whether its instructions, if it has any, stand in the user's message."""
+        return USER in self.texts and not any(x == SYSTEM or x[0] == "tool" for x in self.texts)
 
     @property
     def instructions(self) -> set[str]:
-        slots = [SYSTEM] if SYSTEM in self.fixed else [x for x in self.fixed if x != USER] or [USER]
+        others = [USER] if self.is_template else [x for x in self.fixed if x != USER]
+        slots = [SYSTEM] if SYSTEM in self.fixed else others
         return {sentence for slot in slots for sentence in self.fixed.get(slot, ())}
 
     def sentences(self, slot: Slot) -> list[Span]:
@@ -67,23 +76,30 @@ def group_of(target: tuple[str, str], body: dict[str, Any], digest: bytes, place
         texts[prose.slot] = f"{texts[SYSTEM]}\n\n{prose.text}" if is_more else prose.text
     fixed = {slot: {text[slice(*x)] for x in _spans(text)} for slot, text in texts.items()}
     inputs = {hash(texts[USER])} if USER in texts else set()
-    return Group(target, texts, fixed, Counter([(), *texts]), [(digest, place)], inputs)
+    fields = sorted(slot[-1] for slot in texts if slot[0] == "schema")
+    return Group((*target, *fields), texts, fixed, Counter([(), *texts]), [(digest, place)], inputs)
 
 
-def grouped(requests: Iterable[Group]) -> list[Group]:
+def grouped(requests: Callable[[], Iterable[Group]]) -> list[Group]:
+    """Reads the requests twice."""
+    openings = Counter(hash(_opening(x)) for x in requests() if x.is_template)
     groups: list[Group] = []
-    for request in requests:
-        rivals, own = [x for x in groups if x.target == request.target], request.instructions
-        best = max(rivals, key=lambda x: _size(x.instructions & own), default=None)
-        if best and _share_most(best.instructions, own, best.has_long_inputs):
+    for request in requests():
+        rivals = [x for x in groups if x.target == request.target]
+        if request.is_template:
+            has_opening = openings[hash(_opening(request))] > 1
+            request.mark = _opening(request) if has_opening else _ending(request)
+            best = next((x for x in rivals if x.mark == request.mark), None)
+        else:
+            best = _sharing_most(request, [x for x in rivals if not x.mark])
+        if best:
             best.take_in(request)
             continue
         alike = [x for x in rivals if x.calls[()] <= _RARE and _open_alike(x, request)]
-        if len(alike) >= (_VERSIONS_THAT_ARE_INPUT if SYSTEM in request.texts else 1):
+        for other in alike * (len(alike) >= _VERSIONS_THAT_ARE_INPUT):
+            request.take_in(other)
             request.has_long_inputs = True
-            for other in alike:
-                request.take_in(other)
-                groups.remove(other)
+            groups.remove(other)
         if len(groups) == _MOST_GROUPS:
             groups.remove(min(groups, key=lambda x: x.calls[()]))
         groups.append(request)
@@ -107,22 +123,35 @@ def merged_by_source(groups: Iterable[Group], is_written: Callable[[str], object
     return merged
 
 
-def _share_most(known: set[str], new: set[str], has_long_inputs: bool) -> bool:
-    shared = 2 * _size(known & new)
-    return shared > _size(known) and (has_long_inputs or shared > _size(new))
+def _sharing_most(request: Group, groups: list[Group]) -> Group | None:
+    own = request.instructions
+    best = max(groups, key=lambda x: _size(x.instructions & own), default=None)
+    if best is None:
+        return None
+    shared = 2 * _size(best.instructions & own)
+    is_most = shared > _size(best.instructions) and (best.has_long_inputs or shared > _size(own))
+    return best if is_most else None
 
 
 def _open_alike(one: Group, other: Group) -> bool:
-    """With the same tools, and the same first or last sentence."""
-    slot = SYSTEM if SYSTEM in other.texts else USER
-    if one.texts.keys() != other.texts.keys() or slot not in other.texts:
+    """With the same tools, and the same first sentence of system text."""
+    if one.texts.keys() != other.texts.keys() or SYSTEM not in other.texts:
         return False
-    ends = [
-        {x.texts[slot][slice(*span)] for span in (spans[:1] + spans[-1:] * (slot == USER))}
-        for x in (one, other)
-        for spans in [_spans(x.texts[slot])]
-    ]
-    return not ends[0].isdisjoint(ends[1])
+    first, second = (
+        [text[slice(*x)] for x in _spans(text)[:1]]
+        for text in (one.texts[SYSTEM], other.texts[SYSTEM])
+    )
+    return first == second
+
+
+def _opening(request: Group) -> str:
+    return " ".join(("opens", *request.texts[USER].split(None, _MARK_WORDS)[:_MARK_WORDS]))
+
+
+def _ending(request: Group) -> str:
+    return " ".join(
+        ("ends", *request.texts[USER].rsplit(None, _MARK_WORDS // 2)[-(_MARK_WORDS // 2) :])
+    )
 
 
 def _size(sentences: Collection[str]) -> int:

@@ -19,6 +19,7 @@ from ablato.text.spans import Source
 _UNSPACED = "\u3040-\u9fff"
 _WORD = re.compile(f"[^\\W{_UNSPACED}]+|[{_UNSPACED}]")
 _ESCAPE = re.compile(r"\\+(?:[nrt]|u\{?([\da-fA-F]{4})\}?|x([\da-fA-F]{2}))|&#?\w{2,6};")
+_BYTE_ESCAPE = re.compile(rb"\\(?:[nrt]|u[\da-fA-F]{4})")
 _ASCII_WORDS = bytes(x if x < 128 and _WORD.match(chr(x)) else ord(" ") for x in range(256))
 _OPENS = re.compile(r"[\"`{$%<]|'.|.'", re.DOTALL)
 _CLOSES = re.compile(r"[\"'`})>]")
@@ -50,13 +51,13 @@ def sieve(sentences: Collection[str]) -> Callable[[bytes], bool]:
     """Whether a file may hold any. It goes by ASCII words, so most files are never decoded."""
 
     def triples(data: bytes) -> Iterator[tuple[bytes, ...]]:
-        return _triples(data.replace(b"\\n", b" ").translate(_ASCII_WORDS, b"\0").split())
+        return _triples(_BYTE_ESCAPE.sub(b" ", data).translate(_ASCII_WORDS, b"\0").split())
 
     each = [set(triples(x.encode(errors="replace"))) for x in sentences if len(words_of(x)) > 2]
     wanted, has_other_scripts = set().union(*each), not all(each)
 
     def may_hold(data: bytes) -> bool:
-        if b"\\u" in data or (has_other_scripts and not data.isascii()):
+        if has_other_scripts and (b"\\u" in data or not data.isascii()):
             return True
         shared = wanted.intersection(triples(data))
         return bool(shared) and any(4 * len(own & shared) >= len(own) > 0 for own in each)

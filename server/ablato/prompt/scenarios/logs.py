@@ -2,29 +2,25 @@
 
 import hashlib
 import heapq
+import json
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ablato.chat import Message, Reply, Tool
 from ablato.errors import InputError
-from ablato.prompt.scenarios.log_shapes import (
-    SHAPES,
-    Exchange,
-    exchanges_in,
-    is_transcript_event,
-    transcript,
-)
+from ablato.prompt.scenarios.log_shapes import SHAPES, Exchange, exchanges_in
 from ablato.prompt.scenarios.reading import is_written_scenario
+from ablato.prompt.scenarios.transcripts import Event, exchanges_of, is_event
 from ablato.prompt.settings.tools import logged_tools
 from ablato.prompt.types import LoggedReply, LoggedTurn, Scenario
-from ablato.text.secrets import masked
+from ablato.text.secrets import crossed_out, masked
 from ablato.text.yaml_document import as_mapping
-from ablato.wire.conversations import entries_of, read_conversation
+from ablato.wire.conversations import read_conversation
 
 MOST_TURNS = 3000
 """A longer log is sampled."""
@@ -50,25 +46,25 @@ class Log:
 def is_log(records: Iterable[Record], variables: Collection[str]) -> bool:
     """False where the first records are mostly scenarios as people write them."""
     values = [value for _, value in islice(records, _RECORDS_THAT_TELL)]
-    logged = list(filter(_is_logged, values))
+    logged = [x for x in values if _is_logged(x, variables)]
     written = [x for x in values if x not in logged and is_written_scenario(x, variables)]
     return bool(values) and len(logged) >= len(written)
 
 
-def read_log(name: str, records: Iterable[Record]) -> Log:
+def read_log(name: str, records: Iterable[Record], variables: Collection[str] = ()) -> Log:
     """Raises InputError if nothing in it can be used."""
     reader = _Reader(name)
-    events: dict[str, tuple[int, dict[str, Any]]] = {}
+    events: list[Event] = []
     for number, value in records:
         record = as_mapping(value)
-        if is_transcript_event(record):
-            events[str(record["uuid"])] = number, record
-        elif (exchanges := exchanges_in(record)) is not None:
+        if is_event(record):
+            events.append((number, record))
+        elif (exchanges := exchanges_in(record, variables)) is not None:
             for exchange in exchanges:
                 reader.add(number, exchange)
         elif value is None or "type" not in record:  # A transcript has many other kinds of event.
             reader.skipped[_BROKEN if value is None else "no known shape"].append(number)
-    for number, exchange in transcript(events):
+    for number, exchange in exchanges_of(events):
         reader.add(number, exchange)
 
     notes = [
@@ -97,6 +93,7 @@ class _Turn(NamedTuple):
     record: int
     position: int
     conversation: list[Message]
+    is_values: bool
 
 
 class _Replies:
@@ -131,9 +128,13 @@ class _Reader:
         self.skipped: defaultdict[str, list[int]] = defaultdict(list)
 
     def add(self, number: int, exchange: Exchange) -> None:
-        whole = read_conversation(
-            entries_of({"system": exchange.system, "messages": exchange.messages})
-        )
+        if exchange.fault:
+            self.skipped[exchange.fault].append(number)
+            return
+        messages = exchange.messages
+        if exchange.values is not None:  # They stand as a first message, to be hashed and sampled.
+            messages = [{"role": "user", "content": dict(exchange.values)}, *messages[-1:]]
+        whole = read_conversation(messages)
         conversation, instructions = (
             whole.messages[: whole.sendable],
             sys.intern(whole.instructions),
@@ -157,7 +158,17 @@ class _Reader:
             if is_turn and key not in self.seen:
                 self.seen.add(key)
                 keep = heapq.heappush if len(self.kept) < MOST_TURNS else heapq.heappushpop
-                keep(self.kept, _Turn(key, len(self.seen), number, position, conversation))
+                keep(
+                    self.kept,
+                    _Turn(
+                        key,
+                        len(self.seen),
+                        number,
+                        position,
+                        conversation,
+                        exchange.values is not None,
+                    ),
+                )
             if is_turn and position < len(conversation):
                 said, turn = conversation[position], roles[:position].count("assistant") + 1
                 reply = Reply(said.text, tool_calls=said.tool_calls)
@@ -173,7 +184,8 @@ def _scenario(name: str, turn: _Turn) -> Scenario:
     number = 1 + sum(message.role == "assistant" for message in history)
     return Scenario(
         f"{name}:{turn.record} turn {number}",
-        last.text if last.role == "user" else None,
+        last.text if last.role == "user" and not turn.is_values else None,
+        json.loads(crossed_out(turn.conversation[0].text)) if turn.is_values else {},
         history=tuple(history if last.role == "user" else (*history, last)),
         logged=LoggedTurn(turn.key, masked(replies[0].content) if replies else "", tuple(calls)),
     )
@@ -182,11 +194,11 @@ def _scenario(name: str, turn: _Turn) -> Scenario:
 @lru_cache(maxsize=1024)  # The turns of a conversation share its messages.
 def _without_keys(message: Message) -> Message:
     calls = tuple(replace(call, arguments=masked(call.arguments)) for call in message.tool_calls)
-    return Message(message.role, masked(message.text), calls, reasoning=masked(message.reasoning))
+    return Message(message.role, masked(message.text), calls, thinking=masked(message.thinking))
 
 
-def _is_logged(value: object) -> bool:
+def _is_logged(value: object, variables: Collection[str]) -> bool:
     record = as_mapping(value)
     if "messages" in record and record.keys() & _OWN_KEYS:
         return False
-    return is_transcript_event(record) or exchanges_in(record) is not None
+    return is_event(record) or exchanges_in(record, variables) is not None

@@ -13,8 +13,10 @@ from ablato.prompt.scenarios.assertions import RuleEntry, filled, github_rules
 from ablato.prompt.scenarios.promptfoo import report_unsupported
 from ablato.prompt.scenarios.reading import from_record
 from ablato.prompt.settings.picoschema import to_json_schema
+from ablato.prompt.settings.tools import prompty_schema
 from ablato.text.tables import column_key
 from ablato.text.yaml_document import Document, Path, as_mapping
+from ablato.wire.requests import reasoning_in
 
 _SAMPLING = (("config",), ("modelParameters",), ("model", "parameters"), ("model", "options"))
 _OTHER_SAMPLING = ("top_p", "top_k", "frequency_penalty", "presence_penalty")
@@ -26,6 +28,14 @@ _TOKEN_LIMITS = (
     ("modelParameters", "max_completion_tokens"),
     ("model", "parameters", "max_tokens"),
     ("model", "options", "maxOutputTokens"),
+)
+RESPONSE_FORMAT = ("model", "parameters", "response_format")
+SCHEMA_PATHS: tuple[tuple[str, ...], ...] = (
+    ("jsonSchema",),
+    ("output", "schema"),
+    (*RESPONSE_FORMAT, "json_schema", "schema"),
+    ("response_format", "json_schema", "schema"),
+    ("outputs",),
 )
 _FORMATS = (
     ("output", "format"),
@@ -64,6 +74,10 @@ def own_sampling(front: Document) -> Sampling:
         stop=tuple(str(text) for text in (stop if isinstance(stop, list | tuple) else [stop])),
         schema=json.dumps(schema, default=str) if schema else None,
         others=tuple((name, value) for name, value in numbers if isinstance(value, int | float)),
+        reasoning=reasoning_in(
+            {x: y for path in ((), *_SAMPLING) for x, y in as_mapping(front.at(*path)).items()}
+        ),
+        is_strict=any(front.at(*path[:-1], "strict") is True for path in SCHEMA_PATHS),
     )
 
 
@@ -90,11 +104,13 @@ def own_token_limit(front: Document) -> int | None:
 
 def output_rules(front: Document) -> Iterator[tuple[RuleEntry, Path]]:
     """The declared form of the reply: its schema if that is in the file, else JSON."""
-    path: Path = ("jsonSchema",) if front.at("jsonSchema") else ("output", "schema")
+    path: Path = next((x for x in SCHEMA_PATHS if front.at(*x)), SCHEMA_PATHS[0])
     schema: dict[str, Any] = {}
     if front.at(*path) and front.at("output", "format") in (None, "json"):
         try:
-            schema = _github_schema(front.at(*path)) if len(path) == 1 else _schema(front.at(*path))
+            read = _prompty_outputs if path == ("outputs",) else _schema
+            read = _github_schema if path == ("jsonSchema",) else read
+            schema = read(front.at(*path))
         except InputError as error:
             report_unsupported(front, front.span(path), "This output schema", str(error))
     if schema.get("type") == "string":
@@ -148,11 +164,22 @@ def _listed(front: Document, key: str) -> list[Any]:
     return entries if isinstance(entries, list) else []
 
 
-def _schema(value: object) -> dict[str, Any]:
+def _schema(value: Any) -> dict[str, Any]:
     if isinstance(value, str) and value.lstrip().startswith("{"):
         with suppress(ValueError, RecursionError):
             value = json.loads(value)
     return to_json_schema(value)
+
+
+def _prompty_outputs(value: Any) -> dict[str, Any]:
+    """Version 2 lists them. Version 1 names them for its readers, and sends none."""
+    listed = as_mapping(value).get("properties", value)
+    if isinstance(listed, dict) and all("kind" in as_mapping(x) for x in listed.values()):
+        listed = [{"name": name, **fields} for name, fields in listed.items()]
+    if not isinstance(listed, list):
+        return {}
+    schema = prompty_schema(listed)
+    return schema | {"required": list(schema["properties"]), "additionalProperties": False}
 
 
 def _github_schema(value: Any) -> dict[str, Any]:

@@ -12,6 +12,11 @@ from ablato.text.yaml_document import read_json, read_yaml
 _REFERENCE = re.compile(r"file://(?P<url>.+)|\$\{file:(?P<path>[^}]+)\}")
 
 
+def file_named(value: object) -> str | None:
+    found = _REFERENCE.fullmatch(value.strip()) if isinstance(value, str) else None
+    return found["url"] or found["path"] if found else None
+
+
 def with_files(value: Any, read: ReadPartial) -> Any:
     """With each file's content in place of its name. Raises InputError."""
     if isinstance(value, dict):

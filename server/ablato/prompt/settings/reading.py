@@ -8,13 +8,14 @@ from ablato.chat import Tool
 from ablato.errors import InputError
 from ablato.prompt.scenarios.logs import Log
 from ablato.prompt.settings.declared import (
+    RESPONSE_FORMAT,
     github_scenarios,
     own_model,
     own_sampling,
     own_temperature,
     own_token_limit,
 )
-from ablato.prompt.settings.file_values import with_files
+from ablato.prompt.settings.file_values import file_named, with_files
 from ablato.prompt.settings.inputs import (
     declared_inputs,
     input_defaults,
@@ -28,6 +29,7 @@ from ablato.prompt.settings.tools import (
     configured_tools,
     distinct,
     in_own_shape,
+    own_tool_files,
     own_tools,
     tools_in_file,
 )
@@ -123,6 +125,7 @@ class SettingsReader:
                 value = shared.name.removesuffix(WORKSPACE_FILE) + value
             return document, value, (*path, key)
 
+        self._read_response_format(front)
         defaults = self._defaults(front)
         may_lack = {*defaults, *optional_inputs(front)}
         self.required = tuple(name for name in self.required if name not in may_lack)
@@ -134,7 +137,9 @@ class SettingsReader:
         ignored = tuple(ignored_rules(*at("ignore_rules")))
         off = {rule if isinstance(rule, str) else rule.key for rule in ignored}
         own_rules = [rule for rule in declared_rules(front) if not off & {rule.kind, rule.key}]
-        tools = distinct(*self._tools(*value_at("tools")), *own_tools(front, file_name))
+        filed = (x for name, path in own_tool_files(front) for x in self._tools(front, name, path))
+        tools = distinct(*self._tools(*value_at("tools")), *own_tools(front, file_name), *filed)
+        sampling = own_sampling(front)
         self.describing += [at("tools")[0], front]
         return Settings(
             model=data.get("model", own_model(front)),
@@ -152,7 +157,11 @@ class SettingsReader:
             logged_replies=self._log.replies,
             drafts=data.get("drafts", True),
             columns=self._columns,
-            sampling=replace(own_sampling(front), temperature=float(data.get("temperature", 0))),
+            sampling=replace(
+                sampling,
+                temperature=float(data.get("temperature", 0)),
+                reasoning=data.get("reasoning", sampling.reasoning),
+            ),
             own_temperature=own_temperature(front),
             threads=thread_inputs(front),
             answer=_answer(*at("answer")),
@@ -191,6 +200,16 @@ class SettingsReader:
             key: x for key, x in data.items() if x is not None and not (overruled or {}).get(key)
         }
         return _Layer(document, path, kept)
+
+    def _read_response_format(self, front: Document) -> None:
+        """Prompty may keep it in a file of its own."""
+        if self.read_value and file_named(named := front.at(*RESPONSE_FORMAT)):
+            try:
+                front.at(*RESPONSE_FORMAT[:-1])[RESPONSE_FORMAT[-1]] = with_files(
+                    named, self.read_value
+                )
+            except InputError as error:
+                front.report(front.span(RESPONSE_FORMAT), str(error))
 
     def _defaults(self, front: Document) -> dict[str, object]:
         if self.read_value is None:

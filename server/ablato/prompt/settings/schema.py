@@ -110,6 +110,11 @@ SETTINGS = _mapping(
             "minimum": 0,
             "description": "By default 0, where the model takes it.",
         },
+        "reasoning": {
+            "enum": ["none", "low", "medium", "high"],
+            "description": "How hard the model thinks. By default the prompt's own, else the "
+            "provider's.",
+        },
         "drafts": {
             "type": "boolean",
             "description": "Whether a run may draft inputs for untested lines. By default, true.",

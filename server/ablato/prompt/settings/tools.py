@@ -9,12 +9,13 @@ from typing import Any
 from ablato.chat import Tool
 from ablato.errors import InputError
 from ablato.prompt.scenarios.promptfoo import report_unsupported
+from ablato.prompt.settings.file_values import file_named
 from ablato.prompt.settings.picoschema import to_json_schema
 from ablato.text.secrets import crossed_out
 from ablato.text.spans import Source
 from ablato.text.yaml_document import Document, Path, as_mapping, read_json, read_yaml
 
-_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_NAME = re.compile(r"[A-Za-z0-9_./:-]{1,128}")
 _OWN_LISTS = (("toolDefs",), ("model", "parameters", "tools"), ("tools",))
 _PROMPTY_TYPES = {"float": "number"}
 
@@ -26,22 +27,27 @@ def configured_tools(document: Document, entries: list[Any], path: Path) -> Iter
             continue
         try:
             tool = _tool(entry)
-            if tool.name in names:
+            if tool.wire_name in names:
                 raise InputError(f"The tool '{tool.name}' is given twice. Remove one.")
         except InputError as error:
             document.report(document.span((*path, index)), str(error))
         else:
-            names.add(tool.name)
+            names.add(tool.wire_name)
             yield tool
 
 
 def in_own_shape(entry: Any) -> Any:
     """A tool in OpenAI's, Anthropic's or MCP's shape, with the keys that the settings use."""
     fields = as_mapping(entry)
-    if fields.get("type") != "function" and not fields.keys() & {"inputSchema", "input_schema"}:
+    if fields.get("type") != "function" and not fields.keys() & {
+        "inputSchema",
+        "input_schema",
+        "parametersJsonSchema",
+    }:
         return entry
     fields = as_mapping(fields.get("function", fields))
     schema = fields.get("inputSchema", fields.get("input_schema", fields.get("parameters")))
+    schema = schema or fields.get("parametersJsonSchema")
     own = {"name": fields.get("name"), "description": fields.get("description")}
     return {key: value for key, value in (own | {"parameters": schema}).items() if value}
 
@@ -74,6 +80,8 @@ def own_tools(front: Document, file_name: str) -> Iterator[Tool]:
         return  # There `tools` lists those of an editor or an agent, which only it can describe.
     for path in _OWN_LISTS:
         entries = front.at(*path)
+        if file_named(entries):
+            continue
         if entries and not isinstance(entries, list):
             cure = "List the tools here, or under `tools` in the settings."
             report_unsupported(front, front.span(path), f"This `{path[-1]}`", cure)
@@ -85,11 +93,16 @@ def own_tools(front: Document, file_name: str) -> Iterator[Tool]:
                 report_unsupported(front, front.span((*path, index)), "This tool", str(error))
 
 
+def own_tool_files(front: Document) -> Iterator[tuple[str, Path]]:
+    """As in Prompty's `tools: ${file:functions.json}`."""
+    return ((name, path) for path in _OWN_LISTS if (name := file_named(front.at(*path))))
+
+
 def distinct(*tools: Tool) -> tuple[Tool, ...]:
     """The first of each name."""
     by_name: dict[str, Tool] = {}
     for tool in tools:
-        by_name.setdefault(tool.name, tool)
+        by_name.setdefault(tool.wire_name, tool)
     return tuple(by_name.values())
 
 
@@ -102,10 +115,12 @@ def _own_entry(entry: object) -> dict[str, Any]:
     fields = as_mapping(fields.get("function", fields))
     parameters = fields.get("inputSchema", fields.get("input_schema", fields.get("parameters")))
     listed = as_mapping(parameters).get("properties", parameters)
-    return fields | {"parameters": _prompty(listed) if isinstance(listed, list) else parameters}
+    return fields | {
+        "parameters": prompty_schema(listed) if isinstance(listed, list) else parameters
+    }
 
 
-def _prompty(parameters: list[Any]) -> dict[str, Any]:
+def prompty_schema(parameters: list[Any]) -> dict[str, Any]:
     properties, required = {}, []
     for parameter in map(as_mapping, parameters):
         name, kind = parameter.get("name"), parameter.get("kind", parameter.get("type", "string"))
@@ -126,7 +141,7 @@ def _tool(entry: str | dict[str, Any]) -> Tool:
     fields: dict[str, Any] = {"name": entry} if isinstance(entry, str) else entry
     name, parameters = fields.get("name"), fields.get("parameters")
     if not isinstance(name, str) or not _NAME.fullmatch(name):
-        raise InputError("Give the tool a `name` of up to 64 letters, digits, _ or -.")
+        raise InputError("Give the tool a `name` of up to 128 letters, digits, dots, _ or -.")
     schema = to_json_schema(parameters) if parameters else {}
     if schema.get("type", "object") != "object":
         raise InputError(f"The parameters of '{name}' must be an object. Give each one a name.")

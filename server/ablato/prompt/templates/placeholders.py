@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ablato.prompt.templates.template import Dialect, Part, Renderer, Scan, Tag
+from ablato.text.lines import ends_line, starts_line
 
 _NAME = r"(?P<name>[^\W\d]\w*+)"
 _SPEC = r"(?P<spec>[<>^]?\d{0,2}(?:,?\.\d[f%]|,|d))"
@@ -78,7 +79,14 @@ UNKNOWN = _dialect(_FOREIGN)
 
 
 def _compile_without_comments(body: str, _partials: Mapping[str, str]) -> Renderer:
-    text = re.sub(CODE_OR_COMMENT, lambda found: "" if found[0][0] == "<" else found[0], body)
+    def sent(found: re.Match[str]) -> str:
+        """Only a comment on lines of its own is dropped."""
+        is_block = starts_line(body, found.start()) and (
+            found[0][-1] == "\n" or ends_line(body, found.end())
+        )
+        return "" if found[0][0] == "<" and is_block else found[0]
+
+    text = re.sub(CODE_OR_COMMENT, sent, body)
     return lambda _values: [Part(None, text)]
 
 

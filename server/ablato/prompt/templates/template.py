@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ablato.chat import Role
+from ablato.chat import Role, ToolCall
 from ablato.text.spans import Problem
 
 TagKind = Literal["value", "open", "else", "close", "comment", "marker", "literal"]
@@ -56,6 +56,7 @@ class Part:
 
     role: Role | Literal["history"] | None
     text: str = ""
+    tool_calls: tuple[ToolCall, ...] = ()
 
 
 Renderer = Callable[[Mapping[str, object]], list[Part]]

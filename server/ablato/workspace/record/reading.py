@@ -10,7 +10,6 @@ from typing import Any, NoReturn
 
 from ablato.chat import Role
 from ablato.prompt.body import Body, BodyPart
-from ablato.prompt.hashing import IMPORT_MARK
 from ablato.prompt.templates.dialects import DIALECTS
 from ablato.prompt.types import Slot
 from ablato.results import (
@@ -26,7 +25,6 @@ from ablato.workspace.record.schema import AXES, SCHEMA, VERSION
 
 _Json = dict[str, Any]
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})", re.MULTILINE)
-_IMPORT = re.compile(IMPORT_MARK.format("(.+?)"))
 _NOTE = "From the saved record, which holds no replies."
 
 
@@ -41,7 +39,7 @@ class NewerRecordError(Exception):
 @lru_cache(maxsize=16)  # The editor asks after every keystroke.
 def recorded_run(text: str) -> RunResult:
     """Its text is the segments alone, each on its line, and its `setup` is the record's digest."""
-    record = _with_imports_apart(_validated(text))
+    record = _validated(text)
     pieces, segments, offset, line = [], [], 0, 1
     slot: Slot = ()
     for each in record["segments"]:
@@ -71,23 +69,6 @@ def recorded_run(text: str) -> RunResult:
         method_version=int(record.get("method_version", 1)),
         body=_body(record),
     )
-
-
-def _with_imports_apart(record: _Json) -> _Json:
-    """A released record has its imports joined to the prompt's text, each under a mark."""
-    segments, file, lines_above = list[_Json](), None, 0
-    for each in record["segments"]:
-        *above, before = _IMPORT.split(each.get("before", ""))
-        if above:
-            file, lines_above = above[-1], each["line"] - before.count("\n") - 1
-            segments[-1:] = [x | {"after": above[0]} for x in segments[-1:]]
-            each = each | {
-                "opens": record["segments"][0].get("opens", "system"),
-                "slot": ["import", file],
-            }
-        moved = {"file": file, "line": each["line"] - lines_above, "before": before}
-        segments.append(each | moved if file else each)
-    return record | {"segments": segments}
 
 
 def _body(record: _Json) -> Body | None:

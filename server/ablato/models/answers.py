@@ -1,4 +1,4 @@
-"""Takes out the reasoning that some models write before their answer. The store keeps it."""
+"""From a reply as the store keeps it to the answer: less its reasoning, with tools' own names."""
 
 import re
 from dataclasses import replace
@@ -18,7 +18,13 @@ _MARKS = (
 )
 
 
-def without_reasoning(reply: Reply, request: Request) -> Reply:
+def answer_in(reply: Reply, request: Request) -> Reply:
+    own = {tool.wire_name: tool.name for tool in request.tools if not request.sent}
+    calls = tuple(replace(call, name=own.get(call.name, call.name)) for call in reply.tool_calls)
+    return _without_reasoning(replace(reply, tool_calls=calls), request)
+
+
+def _without_reasoning(reply: Reply, request: Request) -> Reply:
     """Some chat templates write the opening mark themselves, and a cut reply has no closing one."""
     content = reply.text
     for opening, closing in _MARKS:
