@@ -20,6 +20,7 @@ import { createMiddleware } from "./server/middleware";
 import { showGutter } from "./view/gutter";
 import { Marks } from "./view/marks";
 import { Pages } from "./view/pages";
+import { Panel } from "./view/panel";
 import { Reports } from "./view/report";
 import { Reviews } from "./view/review";
 import { showStatus } from "./view/status";
@@ -56,6 +57,7 @@ export function activate(context: ExtensionContext): void {
   const connection = new Connection(launcher, installer, runs, middleware, reviews, offer, log);
   const reports = new Reports(connection, marks, log);
   const runner: Runner = new Runner(connection, installer, runs, secrets);
+  const panel = new Panel(connection, marks, runs);
   closeServer = () => connection.close();
 
   let wanted = false;
@@ -86,6 +88,8 @@ export function activate(context: ExtensionContext): void {
     pages,
     reports,
     showGutter(marks),
+    panel,
+    ...Object.entries(panel.commands).map(([id, act]) => commands.registerCommand(id, guard(act))),
     showStatus(connection, runs, marks),
     ...Object.entries(palette).map(([id, action]) => commands.registerCommand(id, guard(action))),
     connection.onDidChange(() => {

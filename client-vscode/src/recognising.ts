@@ -4,8 +4,10 @@ const ADDRESSED = /["'`][\s\\#]*(?:You are|You're|Your (?:task|job|role|goal) is
 const NAMED = /(?:prompt|system|instruction|persona)\w{0,40}["']?(?:\s?:\s?\w+)?\s?[:=][\s(\w.]{0,40}["'`]/i;
 const LONG_PROSE = /(?:[A-Za-zÀ-ÿ'’]{1,20}[,.:]?\s{1,12}){12}/;
 const NEARBY = 600;
+const JOINT = /(?:\\n)*["'`][\s+,]+[fr]?["'`]|\\n/g;
 
-export function mayHoldPrompt(code: string): boolean {
+export function mayHoldPrompt(source: string): boolean {
+  const code = source.replace(JOINT, " ");
   const starts = [ADDRESSED, NAMED].flatMap((mark) => [
     ...code.matchAll(new RegExp(mark, `${mark.flags}g`)),
   ]);

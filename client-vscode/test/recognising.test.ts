@@ -7,6 +7,8 @@ const PROSE = "the assistant of a small bakery in town, and answer all of our cu
 test("only code with a long string that looks like a prompt needs the server", () => {
   assert.ok(mayHoldPrompt(`X = """You are ${PROSE}"""`));
   assert.ok(mayHoldPrompt(`const systemPrompt: string = dedent\`Be ${PROSE}\``));
+  const pieces = ["You are a baker.", "Be brief.", "Say hello first.", "Never give a price."];
+  assert.ok(mayHoldPrompt(`X = (\n${pieces.map((x) => `    "${x}\\n"\n`).join("")})`));
   assert.ok(!mayHoldPrompt(`# You are ${PROSE}\nprompt = "Name?"`));
   assert.ok(!mayHoldPrompt(`message = "Hello from ${PROSE}"`));
 });

@@ -13,7 +13,7 @@ from ablato.prompt.passages import own_passages
 from ablato.prompt.segments.lead_ins import sparing_lead_ins
 from ablato.prompt.settings.in_prompt import apart_from_settings
 from ablato.results import RunResult, SegmentResult
-from ablato.subjects.removable import removable, unreached_by_classic
+from ablato.subjects.removable import lack_of_evidence, removable, unreached_by_classic
 from ablato.text.lines import BOM, with_unix_endings
 from ablato.text.spans import Location
 
@@ -27,6 +27,8 @@ class TrackedVerdict:
     """Positions in `Prompt.segments` of the twins that are still there."""
     removable: bool
     """Pruning would remove it. Never true of a verdict that is stale or from a focused run."""
+    is_sound: bool = True
+    """False where its run is no ground for saying that anything does nothing."""
 
     @property
     def invites_rewording(self) -> bool:
@@ -101,11 +103,14 @@ def _follow(run: RunResult, prompt: Prompt, stale: bool) -> dict[int, TrackedVer
         idle = removable(run, prompt) - unreached_by_classic(run, prompt)
         to_remove = sparing_lead_ins(prompt, idle)
     verdicts = {}
+    is_sound = not lack_of_evidence(run) or bool(run.focus and not run.is_from_older_method)
     for then, now in moved_to.items():
         if run.focus is None or then in run.focus:
             result = run.segments[then]
             partners = tuple(moved_to[index] for index in result.partners if index in moved_to)
-            verdicts[now] = TrackedVerdict(result, run, stale, partners, then in to_remove)
+            verdicts[now] = TrackedVerdict(
+                result, run, stale, partners, then in to_remove, is_sound
+            )
     return verdicts
 
 

@@ -32,7 +32,7 @@ def photograph_a_run(vscode):
     # A hover may fill a quarter of the editor's height, so in a tall window it is not cut.
     vscode.page.set_viewport_size({"width": 900, "height": 1800})
     vscode.use_theme("dark")
-    hover = vscode.hover("short", showing="Compare replies").bounding_box()
+    hover = vscode.hover("short", showing="both replies").bounding_box()
     assert vscode.take_errors() == []
     frame = vscode.editor.bounding_box()
     frame["height"] = hover["y"] + hover["height"] + MARGIN - frame["y"]

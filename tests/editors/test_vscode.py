@@ -63,7 +63,7 @@ def test_from_the_code_action_to_verdicts(vscode, model, released):
     expect(vscode.toast("Measure action.prompt? 2 segments and 5 scenarios on")).to_be_visible()
     vscode.photograph("consent")
     expect(vscode.button("Cancel")).to_have_count(1)
-    expect(vscode.status_bar).not_to_contain_text("Ablato: running")
+    expect(vscode.status_bar).to_contain_text("Ablato: waiting for your answer")
     assert model.requests == []
     vscode.button("Run").click()
     expect(vscode.toast(re.compile(r"\d+ of \d+")).get_by_text("Cancel")).to_be_visible()
@@ -72,7 +72,7 @@ def test_from_the_code_action_to_verdicts(vscode, model, released):
 
     expect(vscode.faded).to_have_count(1)
     expect(vscode.gutter_icons).to_have_count(2)
-    expect(vscode.line("replies break the rule “≤ 12 words”")).to_contain_text("needed")
+    expect(vscode.line("without it, replies break the rule")).to_contain_text("needed")
     expect(vscode.button("Show Report")).to_be_visible()
     expect(vscode.status_bar).to_contain_text("Ablato: measured")
     vscode.command("View: Focus Problems")
@@ -82,12 +82,12 @@ def test_from_the_code_action_to_verdicts(vscode, model, released):
 
 def test_from_a_hover_to_the_replies_side_by_side(vscode):
     measure(vscode, "hover")
-    vscode.hover("very", showing="ignored, impact 0.0")
+    vscode.hover("very", showing="can go (ignored)")
     vscode.photograph("hover-ignored")
     hover = vscode.hover("Answer", showing="100% with it, 0% without")
     vscode.photograph("hover-critical")
-    expect(hover.get_by_text("Compare replies")).to_be_in_viewport()
-    hover.get_by_text("Compare replies").click()
+    expect(hover.get_by_text("both replies")).to_be_in_viewport()
+    hover.get_by_text("both replies").click()
     expect(vscode.diff.locator(".editor.modified")).to_contain_text(re.compile(r"And\sso\son"))
     expect(vscode.diff.locator(".editor.original")).to_contain_text("Yes.")
     expect(vscode.diff.locator(".editor.original")).not_to_contain_text(re.compile(r"And\sso"))
@@ -98,7 +98,7 @@ def test_from_a_hover_to_the_replies_side_by_side(vscode):
     expect(vscode.diff.locator(".editor.modified")).to_contain_text(re.compile(r"About\sIs\sthere"))
 
     vscode.switch_to("hover.prompt")
-    vscode.hover("very", showing="ignored").get_by_text("Compare replies").click()
+    vscode.hover("very", showing="both replies").get_by_text("both replies").click()
     expect(vscode.diff.locator(".editor.modified")).to_contain_text("Control")
     vscode.photograph("compare-ignored")
 
@@ -134,7 +134,7 @@ def test_one_segment_is_measured_alone(vscode, model):
     vscode.click("very")
     vscode.command("Ablato: Re-measure Segment")
     vscode.button("Run").click()
-    expect(vscode.toast("1 ignored")).to_be_visible()
+    expect(vscode.toast("1 can go")).to_be_visible()
     expect(vscode.gutter_icons).to_have_count(1)
     vscode.photograph("one-segment")
     assert any("very best" not in request.system for request in model.requests)

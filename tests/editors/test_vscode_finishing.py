@@ -46,7 +46,7 @@ def test_three_steps_lead_from_a_bare_prompt_to_verdicts(own_window, model):
 
     vscode.command("Ablato: Choose Model")
     vscode.choose("googleai/")
-    expect(vscode.line("stale: was needed")).to_be_visible()
+    expect(vscode.status_bar).to_contain_text("Ablato: stale")
     vscode.photograph("other-model")
 
 
@@ -56,6 +56,7 @@ def test_the_cap_is_raised_and_the_run_goes_on(own_window, model):
     vscode.lens("Run ablation").click()
     vscode.button("Run").click()
     expect(vscode.toast("stopped at its cap")).to_be_visible()
+    expect(vscode.status_bar).to_contain_text("Ablato: partial")
     vscode.photograph("capped")
     vscode.button("Raise the Cap and Go On").click()
     vscode.enter("500")
@@ -85,7 +86,7 @@ def test_the_gate_needs_no_terminal_and_follows_a_rename(vscode):
     vscode.click("Answer")
     vscode.page.keyboard.press("Control+Shift+K")
     vscode.page.keyboard.press("Home")
-    expect(vscode.line("stale: was ignored")).to_be_visible()
+    expect(vscode.status_bar).to_contain_text("Ablato: stale")
     expect(vscode.code_action("Measure, and accept the change")).to_be_visible()
     vscode.photograph("gate")
     vscode.page.keyboard.press("Enter")

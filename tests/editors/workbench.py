@@ -76,6 +76,10 @@ class Workbench:
     def title_button(self, label):
         return self.editor.locator(".editor-actions").get_by_role("button", name=label, exact=True)
 
+    def row(self, text):
+        """Of the side bar."""
+        return self.page.locator(".sidebar .monaco-list-row", has_text=text)
+
     def problem(self, text):
         return self.page.locator(".markers-panel .monaco-list-row", has_text=text)
 

@@ -13,6 +13,20 @@ export class ActiveRuns {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
 
+  /** How many wait for the user's answer. */
+  questions = 0;
+
+  async asking<Answer>(question: Thenable<Answer>): Promise<Answer> {
+    this.questions++;
+    this.changed.fire();
+    try {
+      return await question;
+    } finally {
+      this.questions--;
+      this.changed.fire();
+    }
+  }
+
   get any(): boolean {
     return this.runs.size > 0;
   }

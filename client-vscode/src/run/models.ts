@@ -8,11 +8,11 @@ export async function chooseModel(): Promise<boolean> {
   const items = [
     ...lists.suggestions.map(({ model, description }) => ({ label: model, description, model })),
     { label: "Another model…", description: "Any name, Ollama and OpenRouter too", model: null },
-    ...(current ? [{ label: "Each prompt's own model", model: "" }] : []),
+    ...(current ? [{ label: "None", model: "" }] : []),
   ];
   const choice = await window.showQuickPick(items, {
-    title: "Choose the model to measure, for every prompt",
-    placeHolder: `Now: ${current || "each prompt's own model"}`,
+    title: "Choose the model for prompts that name none",
+    placeHolder: `Now: ${current || "none"}`,
   });
   const model = choice && (choice.model ?? (await enterModel(current)));
   if (model === undefined) return false;

@@ -3,6 +3,7 @@
 import { commands, ConfigurationTarget, type SecretStorage, window, workspace } from "vscode";
 import { MessageType } from "vscode-languageclient/node";
 
+import { textSetting } from "../host";
 import { plain } from "../notify";
 import type { Offer } from "../server/additions";
 import { chooseKey } from "./keys";
@@ -15,16 +16,21 @@ export async function showOffer(offer: Offer, secrets: SecretStorage): Promise<v
   const [uri] = offer.arguments;
   const raise = "Raise the Cap and Go On";
   const goOn: Step = ["Go On", () => Promise.resolve(true)];
-  const model: Step = ["Choose Model", chooseModel];
+  // The setting does nothing for a prompt that names its own model.
+  const chosen = textSetting("model");
+  const model: Step[] = chosen && offer.message.includes(chosen) ? [["Choose Model", chooseModel]] : [];
   const steps: Record<Offer["offer"], Step[]> = {
-    key: [["Set Key", () => chooseKey(secrets, offer.message)], model],
-    model: [model, ["Try Again", goOn[1]]],
+    key: [["Set Key", () => chooseKey(secrets, offer.message)], ...model],
+    model: [...model, ["Try Again", goOn[1]]],
     problems: [["Show Problems", () => commands.executeCommand("workbench.actions.view.problems")]],
     calls: [[raise, () => raiseCap("maxCalls", "calls")], goOn],
     cost: [[raise, () => raiseCap("maxCost", "dollars")], goOn],
     again: [goOn],
     record: [["Record", () => commands.executeCommand("ablato.recordApp")]],
-    report: [["Show Report", () => commands.executeCommand("ablato.showReport", uri)]],
+    report: [
+      ["What Can Go", () => commands.executeCommand("ablato.panel.focus")],
+      ["Show Report", () => commands.executeCommand("ablato.showReport", uri)],
+    ],
   };
   const offered = new Map(steps[offer.offer]);
   const choice = await notifierFor(offer.type)(plain(offer.message), ...offered.keys());

@@ -6,7 +6,7 @@ import { type SecretStorage, Uri, window, workspace } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { looksLikePrompt } from "../documents";
 import { SetupError } from "../errors";
-import { explainDistrust } from "../host";
+import { explainDistrust, textSetting } from "../host";
 import type { Installer } from "../install/installer";
 import { confirm, plain } from "../notify";
 import type { Connection } from "../server/connection";
@@ -31,20 +31,27 @@ export class Runner {
     }
     const asked = await this.connection.client();
     const address = asked && (await ask(asked, "ablato.promptAt", uri, rest[0] ?? null));
-    const client = address && (await this.saveInputs(address)) && (await this.prepare(address));
+    const client = address && (await this.saveInputs(address, job)) && (await this.prepare(address));
     if (client) await this.runs.track((run) => runWithProgress(client, job, [uri, ...rest], run));
   }
 
-  /** The server reads unsaved prompts and settings, but not a table or a log. False to stop. */
-  private async saveInputs(uri: string): Promise<boolean> {
-    const dirty = workspace.textDocuments.filter((each) => each.isDirty && !looksLikePrompt(each));
+  /**
+   * The server reads unsaved prompts and settings, but not a table or a log. A record must be of
+   * what is on the disk. False to stop.
+   */
+  private async saveInputs(uri: string, job: Job): Promise<boolean> {
+    const dirty = workspace.textDocuments.filter(
+      (each) => each.isDirty && (job === "ablato.save" || !looksLikePrompt(each)),
+    );
     const client = dirty.length ? await this.connection.client() : undefined;
-    const files = client && (await ask(client, "ablato.files", uri));
-    const read = new Set(files?.map((file) => Uri.parse(file).fsPath));
+    const files = (client && (await ask(client, "ablato.files", uri))) ?? [];
+    const own = job === "ablato.save" ? [uri] : [];
+    const read = new Set([...files, ...own].map((file) => Uri.parse(file).fsPath));
     const unsaved = dirty.filter((document) => read.has(document.uri.fsPath));
     if (unsaved.length === 0) return true;
     const names = unsaved.map((document) => path.basename(document.fileName)).join(" and ");
-    if (!(await confirm(`The changes to ${names} count once saved.`, "Save and Go On"))) return false;
+    const question = confirm(`The changes to ${names} count once saved.`, "Save and Go On");
+    if (!(await this.runs.asking(question))) return false;
     return (await Promise.all(unsaved.map((document) => document.save()))).every(Boolean);
   }
 
@@ -66,7 +73,7 @@ export class Runner {
   private async meet({ model, key, extras }: Needs, isNewModel: boolean): Promise<boolean> {
     if (!model) return chooseModel();
     // Someone who has just chosen the model knows that it needs a key.
-    if (key) return isNewModel ? enterKey(this.secrets, key) : this.offerKey(key);
+    if (key) return isNewModel ? enterKey(this.secrets, key) : this.offerKey(key, model);
     const program = this.connection.program;
     if (program?.extras) return this.installer.offerExtras(extras);
     throw new SetupError(
@@ -75,9 +82,10 @@ export class Runner {
     );
   }
 
-  private async offerKey(variable: string): Promise<boolean> {
+  private async offerKey(variable: string, model: string): Promise<boolean> {
     const message = plain(`This run needs a key (${variable}).`);
-    const choice = await window.showInformationMessage(message, "Set Key", "Choose Model");
+    const others = model === textSetting("model") ? ["Choose Model"] : [];
+    const choice = await window.showInformationMessage(message, "Set Key", ...others);
     if (choice === "Set Key") return enterKey(this.secrets, variable);
     return choice === "Choose Model" && chooseModel();
   }

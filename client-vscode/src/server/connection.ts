@@ -9,6 +9,7 @@ import {
   LanguageClient,
   type Middleware,
   RevealOutputChannelOn,
+  ShowMessageRequest,
   State,
 } from "vscode-languageclient/node";
 import { looksLikePrompt } from "../documents";
@@ -127,7 +128,13 @@ export class Connection {
   private async start(launch: Launch): Promise<void> {
     const client = this.createClient(launch);
     client.registerFeature(additions);
-    client.onRequest(REVIEW, (proposal, withdrawal) => this.reviews.show(proposal, withdrawal));
+    client.onRequest(REVIEW, (proposal, withdrawal) =>
+      this.runs.asking(this.reviews.show(proposal, withdrawal)),
+    );
+    client.onRequest(ShowMessageRequest.type, async ({ message, actions = [] }) => {
+      const answer = await this.runs.asking(window.showInformationMessage(message, ...actions));
+      return answer ?? null;
+    });
     client.onNotification(OFFER, (offer) => void this.showOffer(offer));
     client.onNotification(PARTS, ({ uris }) => {
       for (const uri of uris) this.adopted.add(Uri.parse(uri));

@@ -31,11 +31,45 @@ export interface Replies {
   readonly baseline: string;
   readonly ablation: string;
   readonly control: string | null;
+  readonly conversation: readonly Said[];
+}
+
+interface Said {
+  readonly role: string;
+  readonly text: string;
+}
+
+export type Status = "needed" | "can go" | "unused" | "broken" | "untested";
+
+export interface ListedPrompt {
+  readonly address: string;
+  readonly name: string;
+  readonly isRecording: boolean;
+}
+
+export interface Line {
+  readonly position: number;
+  readonly text: string;
+  readonly place: string;
+  readonly status: Status;
+  readonly verdict: string | null;
+  readonly tokens: number;
+  readonly isGuard: boolean;
+  readonly mayGo: boolean;
+  readonly isSuggested: boolean;
+}
+
+export interface Lines {
+  readonly lines: readonly Line[];
+  readonly scope: string | null;
+  readonly isStale: boolean;
+  readonly isPartial: boolean;
+  readonly dollarsAToken: number | null;
 }
 
 interface Preview {
   readonly scenario: string;
-  readonly messages: readonly { readonly role: string; readonly text: string }[];
+  readonly messages: readonly Said[];
 }
 
 interface Commands {
@@ -45,7 +79,10 @@ interface Commands {
   "ablato.preview": (uri: string) => Preview[];
   "ablato.promptAt": (uri: string, place?: unknown) => string;
   "ablato.report": (uri: string) => string;
-  "ablato.replies": (uri: string, position: Position) => Replies & { others: Replies[] };
+  "ablato.replies": (uri: string, position: Position) => Replies & { others: Replies[]; twins: string[] };
+  "ablato.prompts": () => ListedPrompt[];
+  "ablato.lines": (uri: string) => Lines;
+  "ablato.locate": (uri: string, place: string, text: string) => { uri: string; line: number };
 }
 
 /** A command that fails answers null, and the server shows why. */

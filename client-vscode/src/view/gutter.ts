@@ -9,19 +9,20 @@ import {
   ThemeColor,
   window,
 } from "vscode";
-import { icon, type Verdict, VERDICTS } from "./icons";
+import type { Status } from "../server/protocol";
+import { colourOf, icon, STATUSES } from "./icons";
 import type { Mark, Marks } from "./marks";
 
 export function showGutter(marks: Marks): Disposable {
-  const looks = VERDICTS.flatMap((verdict) =>
-    [false, true].map((stale) => ({ verdict, stale, type: decoration(verdict, stale) })),
+  const looks = STATUSES.flatMap((status) =>
+    [false, true].map((stale) => ({ status, stale, type: decoration(status, stale) })),
   );
   const draw = (): void => {
     for (const editor of window.visibleTextEditors) {
       const shown = onePerLine(marks.of(editor.document.uri));
-      for (const { verdict, stale, type } of looks) {
+      for (const { status, stale, type } of looks) {
         const starts = shown
-          .filter((mark) => mark.verdict === verdict && mark.stale === stale)
+          .filter((mark) => mark.status === status && mark.stale === stale)
           .map(({ range }) => new Range(range.start, range.start));
         editor.setDecorations(type, starts);
       }
@@ -34,12 +35,12 @@ export function showGutter(marks: Marks): Disposable {
   );
 }
 
-function decoration(verdict: Verdict, stale: boolean): TextEditorDecorationType {
+function decoration(status: Status, stale: boolean): TextEditorDecorationType {
   return window.createTextEditorDecorationType({
-    light: { gutterIconPath: icon(verdict, stale, "light") },
-    dark: { gutterIconPath: icon(verdict, stale, "dark") },
+    light: { gutterIconPath: icon(status, stale, "light") },
+    dark: { gutterIconPath: icon(status, stale, "dark") },
     gutterIconSize: "14px",
-    overviewRulerColor: new ThemeColor(`ablato.${stale ? "stale" : verdict}`),
+    overviewRulerColor: new ThemeColor(stale ? "ablato.stale" : colourOf(status)),
     overviewRulerLane: OverviewRulerLane.Left,
     rangeBehavior: DecorationRangeBehavior.ClosedClosed,
   });
@@ -47,7 +48,7 @@ function decoration(verdict: Verdict, stale: boolean): TextEditorDecorationType 
 
 /** Icons on one line would be drawn over each other. */
 function onePerLine(marks: readonly Mark[]): Mark[] {
-  const rank = (mark: Mark): number => VERDICTS.indexOf(mark.verdict);
+  const rank = (mark: Mark): number => STATUSES.indexOf(mark.status);
   const firstLast = marks.toSorted((a, b) => rank(b) - rank(a));
   return [...new Map(firstLast.map((mark) => [mark.range.start.line, mark])).values()];
 }

@@ -1,10 +1,14 @@
 import { type Diagnostic, EventEmitter, type Range, type Uri } from "vscode";
-import { type Verdict, VERDICTS } from "./icons";
+import type { Status } from "../server/protocol";
+import { STATUSES } from "./icons";
 
 export interface Mark {
   readonly range: Range;
-  readonly verdict: Verdict;
+  readonly status: Status;
   readonly stale: boolean;
+  readonly partial: boolean;
+  /** False for what a run under way has found. */
+  readonly isFinal: boolean;
 }
 
 /** The verdicts that the server last published, read from its diagnostics' `data`. */
@@ -31,7 +35,9 @@ export class Marks {
   }
 }
 
-function readMark({ range, data }: Diagnostic & { data?: Partial<Mark> | null }): Mark[] {
-  const verdict = VERDICTS.find((known) => known === data?.verdict);
-  return verdict ? [{ range, verdict, stale: data?.stale === true }] : [];
+function readMark({ range, data }: Diagnostic & { data?: Record<string, unknown> | null }): Mark[] {
+  const status = STATUSES.find((known) => known === data?.status);
+  if (!status) return [];
+  const [stale, partial] = [data?.stale === true, data?.partial === true];
+  return [{ range, status, stale, partial, isFinal: data?.verdict !== null }];
 }

@@ -8,13 +8,13 @@ import type { Pages } from "./pages";
 
 export const COMPARE_REPLIES = "ablato.compareReplies";
 const SHOW_REPORT = "ablato.showReport";
-const PAIR = "With the line (-) and without it (+)";
+const LONGEST_TURN = 1500;
 const CONTROL = "Control: two replies with the line. What differs here is noise";
 
 /** Apart from the server's Markdown, which quotes replies and so is never trusted. */
 export function hoverLinks(uri: string, { line, character }: Position): MarkdownString {
   const replies = target(COMPARE_REPLIES, uri, { line, character });
-  const links = `[Compare replies](${replies}) · [All figures](${target(SHOW_REPORT, uri, { line, character })})`;
+  const links = `[Open the conversation and both replies](${replies}) · [All figures](${target(SHOW_REPORT, uri, { line, character })})`;
   const text = new MarkdownString(links);
   text.isTrusted = { enabledCommands: [COMPARE_REPLIES, SHOW_REPORT] };
   return text;
@@ -29,41 +29,58 @@ function target(command: string, ...args: unknown[]): string {
   return `command:${command}?${encodeURIComponent(json)}`;
 }
 
+interface Comparison {
+  /** Such as "line 4 and its twin, line 9". */
+  readonly removed: string;
+  readonly pairs: Replies[];
+}
+
 export class Comparisons {
   /** By the page on the right. */
-  private readonly open = new Map<string, { line: number; pairs: Replies[] }>();
+  private readonly open = new Map<string, Comparison>();
 
   constructor(private readonly pages: Pages) {}
 
   async show(client: LanguageClient, uri: string, position: Position): Promise<void> {
     const replies = await ask(client, "ablato.replies", uri, position);
-    if (replies) await this.draw(replies, [replies, ...replies.others], position.line + 1);
-    else tell("There are no replies to compare here. Put the cursor on a measured segment.");
+    if (!replies) {
+      tell("There are no replies to compare here. Put the cursor on a measured segment.");
+      return;
+    }
+    const twins = replies.twins.length ? ` and its twin, line ${replies.twins.join(", ")}` : "";
+    const removed = `line ${position.line + 1}${twins}`;
+    await this.draw(replies, { removed, pairs: [replies, ...replies.others] });
   }
 
   async showAnother(page: Uri): Promise<void> {
-    const { line = 0, pairs = [] } = this.open.get(page.toString()) ?? {};
-    const rows = pairs.map((pair) => {
+    const comparison = this.open.get(page.toString());
+    const rows = (comparison?.pairs ?? []).map((pair) => {
       const description = pair.baseline === pair.ablation ? "the same reply" : "";
       return { label: pair.scenario, description, pair };
     });
     const choice = await window.showQuickPick(rows, { title: "Compare the replies to…" });
-    if (choice) await this.draw(choice.pair, pairs, line);
+    if (choice && comparison) await this.draw(choice.pair, comparison);
   }
 
-  private async draw(pair: Replies, pairs: Replies[], line: number): Promise<void> {
-    const { scenario, baseline, ablation, control } = pair;
+  private async draw(pair: Replies, comparison: Comparison): Promise<void> {
+    const { scenario, baseline, ablation, control, conversation } = pair;
+    const both = comparison.removed.includes("twin") ? ". Both were removed" : "";
+    const said = conversation.map(({ role, text }) => `${role}: ${shortened(text)}`);
     const page = (reply: string, again: string): string =>
-      [`─ Asked: ${scenario}`, `─ ${PAIR}`, reply]
-        .concat(control === null ? [] : [`─ ${CONTROL}`, again])
+      [`─ ${scenario}`, ...said, `─ The reply with (-) and without (+) ${comparison.removed}${both}`]
+        .concat(reply, control === null ? [] : [`─ ${CONTROL}`, again])
         .join("\n\n");
     const right = this.pages.add("Without the segment", page(ablation, control ?? ""));
-    this.open.set(right.toString(), { line, pairs });
+    this.open.set(right.toString(), comparison);
     await commands.executeCommand(
       "vscode.diff",
       this.pages.add("With the segment", page(baseline, baseline)),
       right,
-      `With ↔ without line ${line}`,
+      `With ↔ without ${comparison.removed}`,
     );
   }
+}
+
+function shortened(text: string): string {
+  return text.length > LONGEST_TURN ? `${text.slice(0, LONGEST_TURN)}…` : text.trim();
 }

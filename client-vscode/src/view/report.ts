@@ -4,7 +4,6 @@ import { posix } from "node:path";
 import {
   Disposable,
   type LogOutputChannel,
-  Range,
   Uri,
   ViewColumn,
   type WebviewPanel,
@@ -14,6 +13,7 @@ import {
 import type { Connection } from "../server/connection";
 import { ask } from "../server/protocol";
 import type { Marks } from "./marks";
+import { reveal } from "./revealing";
 
 export class Reports implements Disposable {
   private readonly panels = new Map<string, WebviewPanel>();
@@ -24,16 +24,19 @@ export class Reports implements Disposable {
     marks: Marks,
     log: LogOutputChannel,
   ) {
-    const follow = (uri: Uri): void => {
-      this.refresh(uri.toString()).catch((error: unknown) => log.warn(String(error)));
+    // Any file may hold a part of any prompt.
+    const follow = (): void => {
+      for (const address of this.panels.keys()) {
+        this.refresh(address).catch((error: unknown) => log.warn(String(error)));
+      }
     };
     this.listeners = Disposable.from(
       // Stale verdicts come at every keystroke, and a new page would lose the reader's place.
       marks.onDidChange((uri) => {
-        if (uri && marks.of(uri).some((mark) => !mark.stale)) follow(uri);
+        if (uri && marks.of(uri).some((mark) => !mark.stale && mark.isFinal)) follow();
       }),
       workspace.onDidSaveTextDocument(({ uri }) => {
-        if (marks.of(uri).length > 0) follow(uri);
+        if (marks.of(uri).length > 0) follow();
       }),
     );
   }
@@ -53,7 +56,7 @@ export class Reports implements Disposable {
   private async refresh(uri: string): Promise<void> {
     const html = this.panels.has(uri) && (await this.render(uri));
     const panel = this.panels.get(uri);
-    if (html && panel) panel.webview.html = html;
+    if (html && panel && panel.webview.html !== html) panel.webview.html = html;
   }
 
   private async render(uri: string): Promise<string | null> {
@@ -75,22 +78,12 @@ export class Reports implements Disposable {
     });
     this.panels.set(uri, panel);
     panel.onDidDispose(() => this.panels.delete(uri));
-    panel.webview.onDidReceiveMessage(async (message: { line?: unknown } | null) => {
-      const line = message?.line;
-      if (typeof line === "number" && Number.isInteger(line) && line >= 1) {
-        await goToLine(prompt, line, panel);
-      }
+    panel.webview.onDidReceiveMessage(async (message: Record<string, unknown> | null) => {
+      const { place, text } = message ?? {};
+      if (typeof place !== "string" || typeof text !== "string") return;
+      const apart = panel.viewColumn === ViewColumn.One ? ViewColumn.Beside : ViewColumn.One;
+      await reveal(this.connection, uri, place, text, apart);
     });
     return panel;
   }
-}
-
-async function goToLine(prompt: Uri, line: number, panel: WebviewPanel): Promise<void> {
-  const document = await workspace.openTextDocument(prompt);
-  const shown = window.visibleTextEditors.find((editor) => editor.document === document);
-  const apart = panel.viewColumn === ViewColumn.One ? ViewColumn.Beside : ViewColumn.One;
-  await window.showTextDocument(document, {
-    viewColumn: shown?.viewColumn ?? apart,
-    selection: new Range(line - 1, 0, line - 1, 0),
-  });
 }

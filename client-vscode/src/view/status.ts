@@ -1,7 +1,6 @@
 /** The status bar item, and the context keys that menus depend on. */
 
 import { commands, Disposable, StatusBarAlignment, window, workspace } from "vscode";
-import { textSetting } from "../host";
 import type { ActiveRuns } from "../run/active";
 import type { Connection, ServerState } from "../server/connection";
 import type { Mark, Marks } from "./marks";
@@ -9,6 +8,11 @@ import type { Mark, Marks } from "./marks";
 type Look = readonly [text: string, tooltip: string, command: string];
 
 const RUNNING: Look = ["$(sync~spin) Ablato: running", "Cancel the run", "ablato.cancelRun"];
+const ASKING: Look = [
+  "$(question) Ablato: waiting for your answer",
+  "Show the question",
+  "notifications.showList",
+];
 const UNTRUSTED: Look = [
   "$(shield) Ablato: restricted",
   "Trust this folder to run ablations",
@@ -25,6 +29,7 @@ export function showStatus(connection: Connection, runs: ActiveRuns, marks: Mark
   item.name = "Ablato";
   const look = (shown: readonly Mark[]): Look => {
     if (connection.state !== "ready") return UNAVAILABLE[connection.state];
+    if (runs.questions > 0) return ASKING;
     if (runs.working) return RUNNING;
     return workspace.isTrusted ? idle(shown) : UNTRUSTED;
   };
@@ -33,8 +38,8 @@ export function showStatus(connection: Connection, runs: ActiveRuns, marks: Mark
     const promptActive = document !== undefined && connection.serves(document);
     void commands.executeCommand("setContext", "ablato.promptActive", promptActive);
     void commands.executeCommand("setContext", "ablato.running", runs.any);
-    if (promptActive) {
-      [item.text, item.tooltip, item.command] = look(marks.of(document.uri));
+    if (promptActive || runs.any) {
+      [item.text, item.tooltip, item.command] = look(document ? marks.of(document.uri) : []);
       item.show();
     } else {
       item.hide();
@@ -55,10 +60,12 @@ export function showStatus(connection: Connection, runs: ActiveRuns, marks: Mark
 }
 
 function idle(marks: readonly Mark[]): Look {
-  const measured = marks.some((mark) => mark.stale) ? ": stale" : ": measured";
-  return [
-    `$(beaker) Ablato${marks.length ? measured : ""}`,
-    `Run the ablation with ${textSetting("model") || "the prompt's own model"}`,
-    "ablato.runAblation",
-  ];
+  if (marks.length === 0) return ["$(beaker) Ablato", "Run the ablation", "ablato.runAblation"];
+  if (marks.some((mark) => mark.stale)) {
+    return ["$(beaker) Ablato: stale", "Measure the edited text", "ablato.runAblation"];
+  }
+  if (marks.some((mark) => mark.partial)) {
+    return ["$(beaker) Ablato: partial", "Go on with the run", "ablato.runAblation"];
+  }
+  return ["$(beaker) Ablato: measured", "See what can go", "ablato.panel.focus"];
 }

@@ -21,7 +21,7 @@ _MOST_COST = 0.10
 
 async def renew_baselines(path: Path, prompt: Prompt, options: RunOptions) -> bool:
     """Asks for the replies that the quick checks hold rules against. False if it is not ready."""
-    if not (prompt.settings.scenarios and (options.model or prompt.settings.model)):
+    if not (prompt.settings.scenarios and (options.default_model or prompt.settings.model)):
         return False
     # A mere save must not send off a pasted key.
     if any(secrets_in(prompt.text)) or any(

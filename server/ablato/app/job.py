@@ -94,6 +94,7 @@ class Ledger:
         self.store = store
         self._on_progress, self._on_step = on_progress, on_step
         self._budgets: list[Budget] = []
+        self._found: set[int] = set()
 
     def left_of(self, options: RunOptions) -> RunOptions:
         """The caps for the next step: what the earlier ones may have been billed is gone."""
@@ -126,7 +127,7 @@ class Ledger:
     async def step(self, plan: Plan, kind: Kind, work: Work[T]) -> StepResult[T]:
         async with self.calling(plan, kind) as caller:
             embed = _aiming(plan.prompt, self.store, caller.budget, partial(self._report, plan))
-            asker = Asker(plan.prompt, plan.max_tokens, caller.ask, embed)
+            asker = Asker(plan.prompt, plan.max_tokens, caller.ask, embed, on_found=self._found.add)
             scored = partial(_scored, self.store, caller.budget, work)
             found, refused = await without_filtered(asker, partial(_on_one_model, plan, scored))
         (value, embeddings, notes), epoch = found
@@ -146,7 +147,7 @@ class Ledger:
         return StepResult(value, embeddings, usage, epoch)
 
     def _report(self, plan: Plan, event: Event) -> None:
-        self._on_progress(_progress(event, plan.total_calls))
+        self._on_progress(replace(_progress(event, plan.total_calls), found=frozenset(self._found)))
 
     def _log(self, plan: Plan, caller: Caller, kind: Kind, outcome: str) -> None:
         from importlib.metadata import version

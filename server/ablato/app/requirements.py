@@ -22,7 +22,7 @@ class Requirements:
 
 
 def requirements_of(prompt: Prompt, options: RunOptions) -> Requirements:
-    name = options.model or prompt.settings.model or None
+    name = prompt.settings.model or options.default_model
     key, extras = None, []
     # A name that is no model's is left for the run to explain.
     with suppress(SetupError):

@@ -16,10 +16,13 @@ from ablato.errors import InputError
 from ablato.measure import policy
 from ablato.measure.tasks import together
 from ablato.prompt import Prompt, Scenario, refuse_errors
+from ablato.prompt.passages import wording
+from ablato.prompt.scenarios.reading import short_name
 from ablato.results import Usage
 from ablato.subjects.draft_requests import DraftRequests
 from ablato.subjects.drafts import forbids, identity_of, unseen, usable_drafts
 from ablato.subjects.reach import has_condition
+from ablato.text.secrets import masked
 from ablato.tracking import TrackedVerdict, track
 from ablato.workspace.files import FileEdit
 from ablato.workspace.history import known_runs
@@ -84,13 +87,21 @@ async def _suggest(plan: Plan, orders: Sequence[_Order], ledger: Ledger) -> Sugg
     for order, reply in zip(orders, replies, strict=True):
         usable = usable_drafts(prompt, order.position, reply) if reply else ()
         found = [
-            Draft(scenario, order.position)
+            Draft(_naming_its_line(scenario, prompt, order.position), order.position)
             for scenario in islice(unseen(usable, seen), order.count)
         ]
         drafts += found
         if not found and order.position is not None:
             missed.append(order.position)
     return Suggestions(tuple(drafts), tuple(missed), caller.usage)
+
+
+def _naming_its_line(scenario: Scenario, prompt: Prompt, position: int | None) -> Scenario:
+    if position is None:
+        return scenario
+    return replace(
+        scenario, name=f"{scenario.name} (tests “{short_name(masked(wording(prompt, position)))}”)"
+    )
 
 
 def edit_adding(path: Path, prompt: Prompt, drafts: Sequence[Draft]) -> FileEdit:

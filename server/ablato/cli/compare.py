@@ -11,7 +11,7 @@ from ablato.app.compare import models_job, versions_job
 from ablato.app.planning.options import RunOptions
 from ablato.cli import options
 from ablato.cli.job import carry_out, exit_if_incomplete, print_usage
-from ablato.cli.tables import STYLES, plain_table, print_difference, rules_table
+from ablato.cli.tables import plain_table, print_difference, rules_table
 from ablato.cli.terminal import cell, console, print_json, say
 from ablato.errors import InputError
 from ablato.present.comment import comparison_markdown
@@ -24,7 +24,7 @@ from ablato.present.comparisons import (
     headline,
     need_titles,
 )
-from ablato.present.verdicts import count, shorten
+from ablato.present.verdicts import WORKING, count, shorten
 from ablato.prompt import Prompt
 from ablato.workspace.loading import load_prompt
 from ablato.workspace.revisions import prompt_at
@@ -130,7 +130,7 @@ def _print_pairs(pairs: list[Pair], comparison: ModelComparison) -> None:
         verdicts = (
             cell(
                 f"{result.verdict} ({result.reason})" if result.reason else result.verdict,
-                STYLES[result.verdict],
+                "green" * (result.verdict in WORKING),
             )
             for result in pair
         )

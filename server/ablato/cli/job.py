@@ -89,4 +89,4 @@ def _amount(now: Progress) -> str:
         return ""
     if now.in_bytes:
         return f"{now.done / 1e6:.0f}/{now.total / 1e6:.0f} MB"
-    return f"{now.done}/{now.total}"
+    return f"{now.done}/{now.total}" + f", {len(now.found)} needed so far" * bool(now.found)

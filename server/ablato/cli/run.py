@@ -90,7 +90,7 @@ def run(
     if output_format == "json":
         print_json(as_seen_from(own, run_json(result)))
     else:
-        print_run(result)
+        print_run(result, prompt)
     if saves:
         say(save(file, prompt, result), stderr=True)
     exit_if_incomplete(result.usage)

@@ -8,21 +8,18 @@ from rich.text import Text
 from ablato.cli.job import print_usage
 from ablato.cli.terminal import cell, console, say
 from ablato.present import verdicts
-from ablato.results import Difference, RuleDifference, RunResult, Verdict
+from ablato.present.status import Status, statuses_of, tally
+from ablato.prompt import Prompt
+from ablato.results import Difference, RuleDifference, RunResult
 
 _BAR_WIDTH = 8
 _ROOM_FOR_ONE_LINE_A_ROW = 100
-STYLES: dict[Verdict, str] = {
-    "critical": "bold green",
-    "high": "green",
-    "low": "cyan",
-    "contextual": "blue",
-    "harmful": "bold red",
-    "redundant": "yellow",
+_STYLES: dict[Status, str] = {
+    "needed": "green",
+    "can go": "yellow",
     "unused": "blue",
-    "untested": "magenta",
-    "ignored": "dim",
-    "inconclusive": "italic",
+    "broken": "bold red",
+    "untested": "dim",
 }
 _NAME_WIDTH = 50
 
@@ -31,30 +28,33 @@ def plain_table(*columns: Column) -> Table:
     return Table(*columns, box=None, pad_edge=False, header_style="bold")
 
 
-def print_run(run: RunResult) -> None:
+def print_run(run: RunResult, prompt: Prompt) -> None:
+    statuses = statuses_of(run, prompt)
     has_accuracy = any(segment.accuracy for segment in run.segments)
     width = console().width - 24 * has_accuracy
-    longest = max(width - 78, 40) if width >= _ROOM_FOR_ONE_LINE_A_ROW else 60
+    longest = max(width - 88, 40) if width >= _ROOM_FOR_ONE_LINE_A_ROW else 60
     table = plain_table(
         Column("Line", justify="right", no_wrap=True),
+        Column("Status", no_wrap=True),
         Column("Verdict", no_wrap=True),
         Column("Impact", no_wrap=True),
         *[Column("Accuracy with → without", no_wrap=True)] * has_accuracy,
         Column("Segment"),
         Column("Why"),
     )
-    for segment in run.measured:
-        style = STYLES[segment.verdict]
+    for segment, status in zip(run.measured, statuses, strict=True):
+        style = _STYLES[status]
         table.add_row(
             cell(str(segment.location)),
-            cell(segment.verdict, style),
+            cell(status, style),
+            cell(segment.verdict, "dim"),
             bar(segment.impact, style),
             *[verdicts.accuracy_change(segment.accuracy)] * has_accuracy,
             cell(verdicts.shorten(segment.text, longest), "dim" * (segment.verdict == "ignored")),
             cell(verdicts.why(segment, run)),
         )
     console().print("", table, "")
-    say(f"{verdicts.tally(run)}. These hold for {verdicts.scope(run)}.")
+    say(f"{tally(statuses)}. These hold for {verdicts.scope(run)}.")
     if carried := sum(segment.carried for segment in run.segments):
         say(f"{verdicts.count(carried, 'verdict')} carried over. --full measures them again.")
     print_usage(run.usage)

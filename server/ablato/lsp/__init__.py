@@ -13,6 +13,9 @@ PREVIEW = "ablato.preview"
 REPORT = "ablato.report"
 REPLIES = "ablato.replies"
 PROMPT_AT = "ablato.promptAt"
+PROMPTS = "ablato.prompts"
+LINES = "ablato.lines"
+LOCATE = "ablato.locate"
 COMMANDS = (
     RUN,
     SAVE,
@@ -27,5 +30,8 @@ COMMANDS = (
     REPORT,
     REPLIES,
     PROMPT_AT,
+    PROMPTS,
+    LINES,
+    LOCATE,
 )
 SETTINGS_SECTION = "ablato"

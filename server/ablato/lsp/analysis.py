@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from ablato.app.planning.options import model_in_force
 from ablato.errors import AblatoError
 from ablato.lsp.watching import WatchedFiles, load_and_watch
-from ablato.prompt import Files, Prompt, Settings, parse, parse_with_files
+from ablato.prompt import Files, Prompt, Scenario, Settings, parse, parse_with_files
 from ablato.results import RunResult
 from ablato.text.spans import Source
 from ablato.tracking import TrackedVerdict, track
@@ -28,6 +29,13 @@ class Analysis:
     """None for a buffer that is no file, which has no settings file and no runs."""
     runs: Sequence[RunResult] = ()
 
+    def scenario_named(self, name: str) -> Scenario | None:
+        """One of the user's, or one that a run drafted."""
+        drafts = (Scenario(*x) for run in self.runs for each in run.drafted for x in each.inputs)
+        return next(
+            (x for x in chain(self.prompt.settings.scenarios, drafts) if x.name == name), None
+        )
+
     @property
     def file_uris(self) -> dict[str, str]:
         """Of the files that the prompt reads, by name."""
@@ -37,7 +45,7 @@ class Analysis:
 def analyse(
     path: Path | None, text: str, model: str | None = None, earlier: Analysis | None = None
 ) -> Analysis:
-    """`model` overrides the prompt's own. `earlier` is given if only the text has changed since."""
+    """`model` serves a prompt that names none. `earlier` is given if only the text has changed."""
     if path is None:
         return Analysis(parse(text, "untitled.prompt"))
     try:

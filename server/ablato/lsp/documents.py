@@ -18,6 +18,7 @@ from ablato.prompt.compliance import Compliances, logged_compliance
 from ablato.prompt.formats.source_code import address_of
 from ablato.prompt.literals.expressions import Expression
 from ablato.prompt.settings.reading import WORKSPACE_FILE
+from ablato.prompt.types import Slot
 from ablato.results import Estimate
 from ablato.text.spans import Span
 from ablato.workspace.addresses import SETTINGS_SUFFIX, is_recording
@@ -84,6 +85,8 @@ class OpenDocument:
         self._compliance: _Latest[Compliances] = _Latest()
         self.logged: Compliances = {}
         """As of the last pause in typing, so that hints never wait for the log."""
+        self.found: set[tuple[Slot, str]] = set()
+        """The segments that the run under way has found to be needed."""
 
     @property
     def address(self) -> str:

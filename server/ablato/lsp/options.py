@@ -25,7 +25,7 @@ def _is_amount(value: Any) -> bool:
 
 
 _SETTINGS = {
-    "model": _Setting("model", "a model's name", lambda value: isinstance(value, str)),
+    "model": _Setting("default_model", "a model's name", lambda value: isinstance(value, str)),
     "method": _Setting("method", "controlled or classic", lambda value: value in get_args(Method)),
     "thorough": _Setting("thorough", "true or false", lambda value: isinstance(value, bool)),
     "maxCalls": _Setting("max_calls", "a whole number, 1 or more", _is_count),

@@ -9,12 +9,11 @@ from pygls.uris import to_fs_path
 
 from ablato.prompt.formats.source_code import address_of
 from ablato.workspace.addresses import RECORD_SUFFIX, SETTINGS_SUFFIX
-from ablato.workspace.history import follow_rename
 
 
 def companions_edit(renames: Sequence[types.FileRename]) -> types.WorkspaceEdit | None:
     """Overwrites nothing, and leaves alone a file that the user is moving too."""
-    moves = dict(_paths(renames))
+    moves = dict(paths_of(renames))
     changes = [
         types.RenameFile(old_uri=file.as_uri(), new_uri=target.as_uri())
         for old, new in moves.items()
@@ -25,12 +24,7 @@ def companions_edit(renames: Sequence[types.FileRename]) -> types.WorkspaceEdit 
     return types.WorkspaceEdit(document_changes=changes) if changes else None
 
 
-def move_runs(renames: Sequence[types.FileRename]) -> None:
-    for old, new in _paths(renames):
-        follow_rename(old, new)
-
-
-def _paths(renames: Sequence[types.FileRename]) -> Iterator[tuple[Path, Path]]:
+def paths_of(renames: Sequence[types.FileRename]) -> Iterator[tuple[Path, Path]]:
     for rename in renames:
         if (old := to_fs_path(rename.old_uri)) and (new := to_fs_path(rename.new_uri)):
             yield Path(old), Path(new)

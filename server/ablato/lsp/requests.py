@@ -17,10 +17,11 @@ async def answer_request(session: Session, method: str, params: Any) -> object:
     match method:
         case types.TEXT_DOCUMENT_HOVER:
             found = [await hover.hover_over(session, x, params, file) for x, file in views[::-1]]
-            return next(filter(None, found), None)
+            return min(
+                filter(None, found), key=lambda x: "**needed" not in str(x.contents), default=None
+            )
         case types.TEXT_DOCUMENT_INLAY_HINT:
-            lists = [await hints.inlay_hints(session, x, params, file) for x, file in views]
-            return list({(str(x.position), x.label): x for each in lists for x in each}.values())
+            return await hints.inlay_hints(session, views, params)
         case types.TEXT_DOCUMENT_CODE_ACTION if not own:
             return await actions.fixes_in_other_file(session, params)
         case types.TEXT_DOCUMENT_CODE_ACTION:

@@ -113,7 +113,7 @@ def _follow_documents(server: AblatoServer) -> None:
 
 
 def _follow_renames(server: AblatoServer) -> None:
-    files = types.FileOperationPattern(glob="**/*", matches=types.FileOperationPatternKind.File)
+    files = types.FileOperationPattern(glob="**/*")
     options = types.FileOperationRegistrationOptions([types.FileOperationFilter(files, "file")])
 
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, options)
@@ -124,9 +124,12 @@ def _follow_renames(server: AblatoServer) -> None:
 
     @server.feature(types.WORKSPACE_DID_RENAME_FILES, options)
     async def did_rename(params: types.RenameFilesParams) -> None:
-        from ablato.lsp.renaming import move_runs
+        from ablato.lsp.renaming import paths_of
+        from ablato.workspace.history import follow_rename
 
-        await asyncio.to_thread(move_runs, params.files)
+        for old, new in paths_of(params.files):
+            server.session.renames.append((old, new))
+            await asyncio.to_thread(follow_rename, old, new)
 
 
 def _answer_requests(server: AblatoServer) -> None:

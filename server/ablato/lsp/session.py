@@ -16,10 +16,12 @@ from ablato.errors import AblatoError
 from ablato.lint import Issue
 from ablato.lsp.analysis import Analysis
 from ablato.lsp.documents import EditorState, OpenDocument
-from ablato.lsp.features.diagnostics import by_file, findings
+from ablato.lsp.features.diagnostics import by_file, findings, merged
 from ablato.lsp.options import checks_on_save, read_options, shows_verdicts
 from ablato.lsp.protocol.workarounds import Server
 from ablato.present import markdown
+from ablato.workspace.addresses import moved
+from ablato.workspace.files import read_text
 from ablato.workspace.recordings import recordings_in, stored_in
 
 logger = logging.getLogger(__name__)
@@ -37,6 +39,8 @@ class Session:
         self.busy: set[Path] = set()
         """The files that a job is running on."""
         self.state = EditorState()
+        self.renames: list[tuple[Path, Path]] = []
+        """So that a job, or a button from before, finds its prompt under the new name."""
         self._settings: object = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._publishing: dict[str, asyncio.Task[None]] = {}
@@ -62,7 +66,7 @@ class Session:
         for uri in list(self._saving):
             self._stop_check_on_save(uri)
         try:
-            self.state.model = self.options().model
+            self.state.model = self.options().default_model
         except AblatoError as error:
             self.tell(str(error), types.MessageType.Error)
         self.refresh(list(self.documents.values()))
@@ -73,6 +77,9 @@ class Session:
             item.uri, Path(name) if name else None, item.text, item.version, self.state
         )
         self.documents[item.uri] = document
+        self.renames = [
+            x for x in self.renames if x[0] != document.path
+        ]  # The name is in use again.
         self._share(document, item.text)
         self._publish_soon(document)
 
@@ -115,9 +122,9 @@ class Session:
             if _real(source.name) == file
         ]
 
-    async def views(self, uri: str) -> list[View]:
+    async def views(self, uri: str, closed: OpenDocument | None = None) -> list[View]:
         """Each prompt that shows in this file. A recording stands for any that has no scenarios."""
-        document, users = self.documents.get(uri), await self.users_of(uri)
+        document, users = self.documents.get(uri, closed), await self.users_of(uri)
         own = await document.prompts() if document else []
         if any(user.is_recording for user, _ in users):
             analyses = [await prompt.analysis() for prompt in own]
@@ -141,6 +148,25 @@ class Session:
         workspace = self.server.workspace
         folders = [to_fs_path(folder.uri) for folder in workspace.folders.values()]
         return [_real(folder) for folder in folders or [workspace.root_path] if folder]
+
+    def now_at(self, path: Path) -> Path:
+        for old, new in self.renames:
+            path = moved(path, old, new)
+        return path
+
+    async def document_at(self, uri: str) -> OpenDocument | None:
+        """The open one, or else that file as it is on the disk."""
+        opened = {_normal(known): document for known, document in self.documents.items()}
+        if (document := opened.get(_normal(uri))) or not (name := to_fs_path(uri)):
+            return document
+        path = self.now_at(Path(name))
+        if document := opened.get(path.as_uri()):
+            return document
+        if not await asyncio.to_thread(path.is_file):
+            return None
+        return OpenDocument(
+            path.as_uri(), path, await asyncio.to_thread(read_text, path), 0, self.state
+        )
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         params = types.ShowMessageParams(type=kind, message=markdown.notification(message))
@@ -199,12 +225,17 @@ class Session:
 
     async def _publish(self, document: OpenDocument, delay: float) -> None:
         await asyncio.sleep(delay)
-        checked = [await prompt.checked() for prompt in await document.prompts()]
+        prompts = await document.prompts()
+        checked = [await prompt.checked() for prompt in prompts]
         self._tell_of_parts(checked)
         text = checked[0][0].prompt.text if checked else ""
 
         def draw() -> dict[str, list[types.Diagnostic]]:
-            found = [finding for pair in checked for finding in findings(*pair)]
+            found = [
+                y
+                for x, pair in zip(prompts, checked, strict=True)
+                for y in findings(*pair, x.found)
+            ]
             return by_file(self.server, document.uri, text, found)
 
         self._send_diagnostics(document.uri, await asyncio.to_thread(draw))
@@ -232,11 +263,12 @@ class Session:
             # An open settings file speaks for itself, even where no open prompt reads it.
             speakers = [document.uri] if document and document.is_settings else self._published
             found = (x for who in speakers for x in self._published.get(who, {}).get(file, ()))
-            merged = list({(str(x.range), x.code, x.message): x for x in found}.values())
             uri = document.uri if document else owner if file == _normal(owner) else file
             self.server.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(
-                    uri=uri, diagnostics=merged, version=document.version if document else None
+                    uri=uri,
+                    diagnostics=merged(found),
+                    version=document.version if document else None,
                 )
             )
 

@@ -24,7 +24,7 @@ from ablato.measure import policy
 from ablato.measure.evidence import Evidence, Row
 from ablato.measure.leads import Lead, Telling, departures
 from ablato.measure.statistics import Floats, discoveries
-from ablato.measure.subject import WHOLE, Variant
+from ablato.measure.subject import WHOLE, OnFound, Variant
 
 _BETS = {
     (0.03, 0.97): 0.40,  # all or nothing
@@ -75,7 +75,10 @@ class _Standing:
 
 
 class Blame:
-    def __init__(self, evidence: Evidence, lines: Collection[int]) -> None:
+    def __init__(
+        self, evidence: Evidence, lines: Collection[int], on_found: OnFound = lambda _line: None
+    ) -> None:
+        self._on_found = on_found
         self.needed: dict[int, list[Lead]] = {}
         """The lines that were found, each with what shows without it, the surest first."""
         self.tosses: list[Toss] = []
@@ -206,6 +209,7 @@ class Blame:
         for line in sorted(found) if standing.signs else ():
             order = np.argsort(-standing.weighted[line], kind="stable").tolist()
             best = standing.weighted[line, order[0]]
+            self._on_found(line)
             self.needed[line] = [
                 standing.signs[at]
                 for at in order

@@ -12,7 +12,7 @@ from ablato.measure.blame import Blame
 from ablato.measure.evidence import Evidence
 from ablato.measure.leads import Lead
 from ablato.measure.policy import Design
-from ablato.measure.subject import Variant
+from ablato.measure.subject import OnFound, Variant
 from ablato.measure.sweep import Sweeper
 
 _MOST_FRUITLESS = 3
@@ -21,9 +21,15 @@ so many, wording is no longer followed, and after twice as many, nothing is sear
 
 
 class Experiment:
-    def __init__(self, evidence: Evidence, lines: Iterable[int], design: Design) -> None:
+    def __init__(
+        self,
+        evidence: Evidence,
+        lines: Iterable[int],
+        design: Design,
+        on_found: OnFound = lambda _line: None,
+    ) -> None:
         self.evidence, self.design, self.lines = evidence, design, frozenset(lines)
-        self.blame = Blame(evidence, self.lines)
+        self.blame = Blame(evidence, self.lines, on_found)
         self.bare: Variant | None = None
         """The variant that the shared inputs were settled on. It lacks every open line."""
         self.swept: set[int] = set()

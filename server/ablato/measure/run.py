@@ -18,7 +18,7 @@ from ablato.measure.experiment import Experiment
 from ablato.measure.features.distance import Embed, MakeSpace
 from ablato.measure.features.right_answers import why_unscorable
 from ablato.measure.policy import Design
-from ablato.measure.subject import WHOLE, OutOfRepliesError, Subject
+from ablato.measure.subject import WHOLE, OnFound, OutOfRepliesError, Subject
 from ablato.measure.verdicts import Findings, verdicts
 from ablato.results import Measurement
 
@@ -31,11 +31,15 @@ _REPLIES_TO_A_WITNESS = 4
 
 
 async def measure(
-    subject: Subject, design: Design, make_space: MakeSpace, embed: Embed | None = None
+    subject: Subject,
+    design: Design,
+    make_space: MakeSpace,
+    embed: Embed | None = None,
+    on_found: OnFound = lambda _line: None,
 ) -> Measurement:
     aim = await Aim.of(subject, embed)
     evidence = Evidence(subject, make_space, aim.embed)
-    experiment = Experiment(evidence, design.focus or range(len(subject.lines)), design)
+    experiment = Experiment(evidence, design.focus or range(len(subject.lines)), design, on_found)
     run = _Run(experiment, aim, make_space)
     with suppress(OutOfRepliesError):
         await run.carry_out()

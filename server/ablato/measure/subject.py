@@ -1,6 +1,6 @@
 """All that the experiment knows of what it measures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -10,6 +10,8 @@ from ablato.rules import Rule
 
 Variant = frozenset[int]
 """The lines that are dropped, by position."""
+OnFound = Callable[[int], None]
+"""Hears of each line that proves needed, while the run goes on."""
 WHOLE: Variant = frozenset()
 AS_WRITTEN = 0
 """The draw that carries no neutral edit."""

@@ -15,7 +15,7 @@ class Answered:
 
 @dataclass(frozen=True, slots=True)
 class Loading:
-    """The embedded model is being made ready. A download counts bytes; other steps do not count."""
+    """A wait, as for the embedded model. A download counts bytes; other steps do not count."""
 
     label: str
     done: int
@@ -32,6 +32,8 @@ class Progress:
     done: int
     total: int | None
     in_bytes: bool = False
+    found: frozenset[int] = frozenset()
+    """The segments that have proved needed so far."""
 
 
 OnProgress = Callable[[Progress], None]

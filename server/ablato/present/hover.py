@@ -4,39 +4,44 @@ from collections.abc import Sequence
 
 from ablato.chat import estimate_tokens
 from ablato.present import markdown, rules, verdicts
+from ablato.present.status import status_of
 from ablato.prompt import Segment
 from ablato.prompt.settings.assistance import Help
-from ablato.results import RuleEffect, RunResult, SegmentResult
+from ablato.results import RuleEffect, SegmentResult
+from ablato.rules import AXES
 from ablato.text.spans import Location
+from ablato.tracking import TrackedVerdict
 
-_MOST_CHARACTERS = 640
-_MOST_RULES = 3
-_MOST_NAMES = 2
+_MOST_CHARACTERS = 700
+_MOST_RULES = 2
 _CHANGES_WIDTH = 160
 _VALUE_WIDTH = 60
+_INPUT_WIDTH = 110
 
 
-def measured(
-    result: SegmentResult, run: RunResult, *, stale: bool, twins: Sequence[Location]
-) -> str:
-    """Short enough to be read unscrolled. The report has the rest."""
-    headline = f"**{verdicts.headline(result)}**" + (" (stale: run again)." if stale else ".")
+def measured(verdict: TrackedVerdict, twins: Sequence[Location], asked: str = "") -> str:
+    """Short enough to be read unscrolled. `asked` is the input of the verdict's example."""
+    result, run, status = verdict.result, verdict.run, status_of(verdict)
+    name = f" ({result.verdict})" * (result.verdict != status)
+    headline = f"**{status}**{name}" + (", stale: run again." if verdict.stale else ".")
     advice = verdicts.advice(result)
     if verdicts.is_outdated(result, run):
         advice = f"This verdict is {verdicts.OLDER_METHOD} before you act on it."
-    verdict = _sentences(headline, verdicts.sentence(result), _twins(twins), advice)
+    changes = markdown.escaped(verdicts.shorten(verdicts.changes(result), _CHANGES_WIDTH))
+    lead = _sentences(headline, changes or verdicts.sentence(result), _twins(twins), advice)
     scope = markdown.escaped(verdicts.shorten(verdicts.scope(run), 2 * _VALUE_WIDTH))
     footer = f"{'Carried over from' if result.carried else 'Measured on'} {scope}."
+    footer += " That run is partial." * bool(run.incomplete)
     details = [
-        markdown.escaped(verdicts.shorten(verdicts.changes(result), _CHANGES_WIDTH)),
-        _affected(result),
+        _needed_for(result, asked),
+        _impact(result, run.method == "command"),
+        _axes(result),
         _accuracy(result),
         *map(_rule_effect, verdicts.own_rules(result)[:_MOST_RULES]),
-        _figures(result),
     ]
-    while details and len(_paragraphs(verdict, _lines(*details), footer)) > _MOST_CHARACTERS:
+    while details and len(_paragraphs(lead, _lines(*details), footer)) > _MOST_CHARACTERS:
         details.pop()
-    return _paragraphs(verdict, _lines(*details), footer)
+    return _paragraphs(lead, _lines(*details), footer)
 
 
 def unmeasured(segment: Segment) -> str:
@@ -76,12 +81,19 @@ def _twins(lines: Sequence[Location]) -> str:
     )
 
 
-def _figures(result: SegmentResult) -> str:
-    if not (result.interval and result.replies):
+def _impact(result: SegmentResult, is_of_tests: bool) -> str:
+    if result.impact is None:
         return ""
-    low, high = result.interval
-    group = f", removed in a group of {result.group_size}" if result.group_size else ""
-    return f"Impact between {low:.2f} and {high:.2f}, from {result.replies} replies{group}."
+    what = "runs in which the test fails" if is_of_tests else "replies that change"
+    low, high = result.interval or (0, 0)
+    interval = f" ({low:.2f} to {high:.2f})" * bool(result.interval)
+    return f"Impact {verdicts.share(result.impact)}{interval}: the share of {what} without it."
+
+
+def _axes(result: SegmentResult) -> str:
+    effects = ((axis, result.axes.get(axis)) for axis in AXES)
+    figures = [f"{name} {verdicts.share(x.impact) if x else 'n/a'}" for name, x in effects]
+    return " · ".join(figures).capitalize() if any(result.axes.values()) else ""
 
 
 def _accuracy(result: SegmentResult) -> str:
@@ -89,16 +101,14 @@ def _accuracy(result: SegmentResult) -> str:
     return change and f"Accuracy with and without it: {change}"
 
 
-def _affected(result: SegmentResult) -> str:
-    names = [
-        markdown.code(verdicts.shorten(scenario.name, _VALUE_WIDTH))
-        for scenario in result.scenarios
-        if scenario.affected
-    ]
-    if not names or len(names) == len(result.scenarios):
+def _needed_for(result: SegmentResult, asked: str) -> str:
+    names = [scenario.name for scenario in result.scenarios if scenario.affected]
+    if not (names or (asked and result.partners)):
         return ""
-    more = f" and {len(names) - _MOST_NAMES} more" * (len(names) > _MOST_NAMES)
-    return f"Matters for {', '.join(names[:_MOST_NAMES])}{more}."
+    more = f" and {len(names) - 1} more" * (len(names) > 1)
+    return (
+        f"Shows on “{markdown.escaped(verdicts.shorten(asked or names[0], _INPUT_WIDTH))}”{more}."
+    )
 
 
 def _rule_effect(rule: RuleEffect) -> str:

@@ -61,7 +61,8 @@ def leaning_note(prompt: Prompt, removed: frozenset[int]) -> str | None:
 def staying_note(prompt: Prompt, position: int, obstacle: str) -> str:
     segment = prompt.segments[position]
     place = segment.location
-    return f"Line {place}, “{verdicts.shorten(segment.text, _QUOTED_WIDTH)}”, stays. {obstacle}"
+    quoted = f"“{verdicts.shorten(segment.text, _QUOTED_WIDTH)}”"
+    return f"{f'Line {place}, {quoted},' if place.line else quoted} stays. {obstacle}"
 
 
 def why_put_back(put_back: PutBack) -> str:

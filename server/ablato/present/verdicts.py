@@ -3,8 +3,8 @@
 import json
 import math
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from ablato.results import (
@@ -128,7 +128,6 @@ _UNQUOTED_CHANGES: dict[ChangeKind, str] = _CHANGES | {
     "settles": "vary less in a label, field or tool call",
 }
 WORKING = ("critical", "high", "low", "contextual")
-_LABEL_WIDTH = 64
 
 OLDER_METHOD = "from an older method: run again"
 
@@ -197,16 +196,10 @@ def _evidence(result: SegmentResult, twins: Sequence[Location]) -> str | None:
     return evidence
 
 
-def label(result: SegmentResult, run: RunResult, twins: Sequence[Location]) -> str:
-    """The verdict and its reason, to stand after the line: `needed: 7 of 8 replies lose “nine”`."""
-    reason = why(result, run, twins)
-    if result.verdict not in WORKING:
-        return f"{result.verdict}: {reason}"
-    if result.verdict == "contextual":
-        return f"needed: {reason.removeprefix('needed ')}"
-    if (seen := result.frequency) and not result.accuracy:
-        reason = f"{seen.count} of {seen.replies} replies {_describe(seen.change)}"
-    return shorten(f"{'minor' if result.verdict == 'low' else 'needed'}: {reason}", _LABEL_WIDTH)
+def main_change(result: SegmentResult) -> str:
+    """What replies do without it: `lose “nine”`. Empty where that is not known."""
+    change = result.frequency.change if result.frequency else next(iter(result.changes), None)
+    return _describe(replace(change, terms=change.terms[:2])) if change else ""
 
 
 def own_rules(result: SegmentResult) -> list[RuleEffect]:
@@ -245,6 +238,8 @@ def changes(result: SegmentResult) -> str:
     """What was confirmed to happen, or nothing: `Without it, replies lose “nine”.`"""
     if not result.changes:
         return ""
+    if result.changes[0].kind == "fails":
+        return f"Without it, these tests fail: {', '.join(result.changes[0].terms)}."
     gone = "it and its twin" if result.verdict == "redundant" else "it"
     return f"Without {gone}, replies {what_replies_do(result.changes)}."
 
@@ -273,12 +268,6 @@ def scope(run: RunResult) -> str:
         run.pool or len(run.scenarios), "test" if run.method == "command" else "scenario"
     )
     return f"{run.model}, {'a pool of ' * bool(run.pool)}{inputs}, {run.finished_at[:10]}"
-
-
-def tally(run: RunResult) -> str:
-    """`3 ignored, 1 high`, the commonest first."""
-    counts = Counter(result.verdict for result in run.measured)
-    return ", ".join(f"{number} {verdict}" for verdict, number in counts.most_common())
 
 
 def count(number: int, noun: str) -> str:

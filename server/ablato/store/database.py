@@ -102,6 +102,10 @@ class Store:
         )
         return [(path.decode("utf-8", "surrogatepass"), self._run(run)) for path, run, _ in rows]
 
+    def measured_paths(self) -> list[str]:
+        rows = self._database.rows("SELECT DISTINCT path FROM runs")
+        return [path.decode("utf-8", "surrogatepass") for (path,) in rows]
+
     def copy_runs(self, source: str, target: str, text: str | None = None) -> None:
         """With the baselines. `text` picks among the runs."""
         with self._database.transaction():

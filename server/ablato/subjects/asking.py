@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ablato.chat import Reply, Request
 from ablato.errors import InputError
+from ablato.measure.subject import OnFound
 from ablato.measure.tasks import together
 from ablato.prompt import Prompt, Scenario, Variant, request_for
 
@@ -21,6 +22,7 @@ class Asker:
     """To aim at a pool. Raises EmbeddingError."""
     is_new_model: bool = False
     """Another model answers than in the last run, whose results no longer count."""
+    on_found: OnFound = lambda _line: None
 
     def request(self, variant: Variant, scenario: Scenario) -> Request:
         return request_for(self.prompt, scenario, variant, self.max_tokens)

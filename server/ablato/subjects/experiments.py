@@ -40,6 +40,7 @@ _ON_DRAFTS_ALONE = (
 
 async def measure_prompt(design: Design, asker: Asker, make_space: MakeSpace) -> Measurement:
     design = replace(design, known={}, lost_signs=()) if asker.is_new_model else design
+    design = _with_written(design, asker)
     prompt, drafter = asker.prompt, Drafter(asker, design.drafted)
     if design.method == "classic":
         await asker.baselines(prompt.settings.scenarios)
@@ -49,7 +50,7 @@ async def measure_prompt(design: Design, asker: Asker, make_space: MakeSpace) ->
         )
     else:
         subject = await _subject(asker, drafter, design)
-        found = await measure(subject, design, make_space, asker.embed)
+        found = await measure(subject, design, make_space, asker.embed, asker.on_found)
     measured = [found.segments[at] for at in design.focus or range(len(found.segments))]
     notes = [*_limits(asker, len(subject.shared), measured, found.noise), *found.notes]
     notes += [_ON_DRAFTS_ALONE] * (not prompt.settings.scenarios)
@@ -64,7 +65,7 @@ async def verify_pruning(
 
     An `unreached` candidate goes only if it proves to have a twin that stays.
     """
-    prompt = asker.prompt
+    prompt, design = asker.prompt, _with_written(design, asker)
 
     @lru_cache(maxsize=64)
     def version(variant: Variant) -> tuple[Asker, prompts.Variant]:
@@ -94,6 +95,7 @@ async def compare_versions(
     def version(variant: Variant) -> tuple[Asker, prompts.Variant]:
         return after if variant else before, prompts.Variant()
 
+    design = _with_written(design, after)
     subject = await _subject(after, Drafter(after, design.drafted), design, version, series)
     old, new = lines_of(before.prompt.with_scenarios(())), subject.lines
     kept = {line.wording for line in old} & {line.wording for line in new}
@@ -116,6 +118,13 @@ async def find_drift(
             return reply and request.completed(reply)
 
     return await drift(Recheck(asker, Drafter(asker)), draws, TfidfSpace.fit)
+
+
+def _with_written(design: Design, asker: Asker) -> Design:
+    """Scenarios that stand beside a log are tried whatever its sample holds."""
+    scenarios = asker.prompt.settings.scenarios
+    written = (x.name for x in scenarios if not x.logged and scenarios[0].logged)
+    return replace(design, witnesses=(*design.witnesses, *written))
 
 
 async def _subject(

@@ -41,3 +41,10 @@ def path_of_stem(path: Path) -> Path:
         if address_of(file := ".".join(parts[:count])):
             return path.with_name(f"{file}::{'.'.join(parts[count:])}")
     return path
+
+
+def moved(path: Path, old: Path, new: Path) -> Path:
+    """The name of a prompt after a file or a folder was renamed."""
+    if file_of(path) == old:
+        return new.with_name(new.name + path.name.removeprefix(old.name))
+    return new / path.relative_to(old) if path.is_relative_to(old) else path

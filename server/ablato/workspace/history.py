@@ -16,7 +16,7 @@ from ablato.store import Freeable, Logged, Verification, open_store
 from ablato.store.connection import home_folder
 from ablato.store.database import Store
 from ablato.tracking import is_stale
-from ablato.workspace.addresses import file_key, file_of
+from ablato.workspace.addresses import file_key, file_of, moved
 from ablato.workspace.records import placed_in, read_record
 from ablato.workspace.strings import string_measured
 
@@ -60,10 +60,17 @@ def _follow_string(store: Store, path: Path, prompt: Prompt, name: str) -> None:
 
 
 def follow_rename(old: Path, new: Path) -> None:
+    """Of a prompt, a file or a folder."""
     with open_store() as store:
-        store.copy_runs(file_key(old), file_key(new))
-        for key, _ in store.latest_runs_in(file_key(old)):
-            store.copy_runs(key, file_key(new) + key.removeprefix(file_key(old)))
+        for path in map(Path, store.measured_paths()):
+            if (now := moved(path, old.resolve(), new.resolve())) != path:
+                store.copy_runs(str(path), str(now))
+
+
+def measured_in(root: Path) -> list[Path]:
+    with suppress(AblatoError), open_store() as store:
+        return [path for path in map(Path, store.measured_paths()) if path.is_relative_to(root)]
+    return []
 
 
 def known_runs(path: Path, prompt: Prompt) -> list[RunResult]:

@@ -44,9 +44,10 @@ def edit_adding_scenarios(
     """As `edit_adding_items`, but follows the scenarios to wherever they are listed."""
     _refuse_faulty_settings(path, prompt)
     listed = _scenarios_setting(path, prompt)
-    if any(scenario.logged for scenario in prompt.settings.scenarios):
-        raise InputError(
-            f"{listed} is a log, which Ablato never changes. Add a conversation to it."
+    is_workbook = isinstance(listed, str) and listed.lower().endswith(".xlsx")
+    if is_workbook or any(scenario.logged for scenario in prompt.settings.scenarios):
+        return edit_adding_items(
+            path, prompt, "more_scenarios", list(map(as_entry, scenarios)), comment
         )
     if isinstance(listed, str):
         return _edit_scenario_file(path.parent / listed, prompt, scenarios)
@@ -73,10 +74,6 @@ def _scenarios_setting(path: Path, prompt: Prompt) -> object:
 
 
 def _edit_scenario_file(path: Path, prompt: Prompt, scenarios: Sequence[Scenario]) -> FileEdit:
-    if path.suffix.lower() == ".xlsx":
-        raise InputError(
-            f"{path} is a workbook, which Ablato never changes. Add rows to it by hand."
-        )
     before = read_text(path)
     after = with_scenarios(
         Source(path.name, before), scenarios, prompt.variables, prompt.settings.columns

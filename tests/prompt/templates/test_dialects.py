@@ -29,7 +29,7 @@ def said(text, name="a.prompt", **values):
         ("a.j2", "{{ x|list|map('upper')|join('-') }} {{ [x]|tojson }}", ("x",), 'S-A-M ["Sam"]'),
         ("a.prompt.md", "${input:x:Who?} ${file} {{y}}", ("x",), "Sam ${file} {{y}}"),
         ("a.prompt.md", "${x} {{x}} ${{ x }}", (), "Sam Sam ${{ x }}"),
-        ("AGENTS.md", "Write {x} or {{x}}.", (), "Write {x} or {{x}}."),
+        ("SKILL.md", "Write {x} or {{x}}.", (), "Write {x} or {{x}}."),
     ],
 )
 def test_variables_and_rendering(name, text, variables, sent):

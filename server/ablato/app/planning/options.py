@@ -33,6 +33,8 @@ class RunOptions:
     drafts: bool = True
     full: bool = False
     """Ask afresh, unless the last run is incomplete, and carry nothing over."""
+    default_model: str | None = None
+    """For a prompt that names none."""
 
 
 def read_price(text: str) -> tuple[float, float]:
@@ -45,7 +47,7 @@ def read_price(text: str) -> tuple[float, float]:
 
 
 def chosen_model(path: Path, prompt: Prompt, options: RunOptions) -> ModelName:
-    name = options.model or model_named_by(path, prompt)
+    name = options.model or model_named_by(path, prompt) or options.default_model
     if prompt.traffic and name:
         return _recorded_model(prompt, prompt.traffic, name)
     if not name:
@@ -83,5 +85,5 @@ def _recorded_model(prompt: Prompt, traffic: Traffic, name: str) -> ModelName:
 def model_in_force(path: Path, prompt: Prompt, name: str | None) -> str | None:
     """The one that verdicts must be from to be fresh. None where no run could start."""
     with suppress(AblatoError):
-        return str(chosen_model(path, prompt, RunOptions(name)))
+        return str(chosen_model(path, prompt, RunOptions(default_model=name)))
     return None

@@ -12,6 +12,7 @@ from ablato.text.spans import Problem, Span
 _TAG = re.compile(r"\{[^{}]{1,600}\}")
 _QUOTED_OR_NAME = re.compile(r""""[^"]*"|'[^']*'|(?<![\w.@-])(\w[\w-]*)""")
 _LEAST_LIKENESS = 0.75
+_LIKENESS_OF_A_SLIP = 0.87
 
 
 def _missing(subject: CheckInput) -> Iterator[Issue]:
@@ -20,17 +21,21 @@ def _missing(subject: CheckInput) -> Iterator[Issue]:
     given = _given(prompt)
     missing = [x for x in prompt.required if x not in given] if prompt.settings.scenarios else []
     uses = _uses(prompt, set(missing)) if missing else {}
+    others = {name for name, _, _ in prompt.settings.declared}
     for name in missing:
         fault = f"No scenario has a value for {name}, so it is left blank."
         cure = "Add it to `vars`, or give it a default."
-        yield _issue(MISSING, prompt, name, uses.get(name, []), given, fault, cure)
+        yield _issue(MISSING, prompt, name, uses.get(name, []), given | others, fault, cure)
 
 
 def _undeclared(subject: CheckInput) -> Iterator[Issue]:
     prompt, settings = subject.prompt, subject.prompt.settings
     declared = {name for name, _, _ in settings.declared}
     # In a template that is misread, keywords pass for variables.
-    if not declared or any(problem.code == "template" for problem in prompt.problems):
+    if any(problem.code == "template" for problem in prompt.problems):
+        return
+    if not declared:
+        yield from _slips(prompt)
         return
     missing = prompt.required if settings.scenarios else ()
     known = {*declared, *_given(prompt), *settings.defaults, *missing}
@@ -39,6 +44,20 @@ def _undeclared(subject: CheckInput) -> Iterator[Issue]:
         yield _issue(
             CHECK, prompt, name, spans, declared, fault, "Declare it, or correct the name."
         )
+
+
+def _slips(prompt: Prompt) -> Iterator[Issue]:
+    """With nothing declared, a name that stands once beside a near twin which stands more often."""
+    uses = _uses(prompt, set(prompt.variables)) if len(prompt.variables) > 1 else {}
+    usual = {name for name, spans in uses.items() if len(spans) > 1}
+    reported = {*_given(prompt), *(prompt.required if prompt.settings.scenarios else ())}
+    for name in sorted(uses.keys() - usual - reported):
+        # `item` and `items`, or `step1` and `step2`, are meant.
+        others = [x for x in usual if x.rstrip("s_0123456789") != name.rstrip("s_0123456789")]
+        if get_close_matches(name, others, 1, _LIKENESS_OF_A_SLIP):
+            yield _issue(
+                CHECK, prompt, name, uses[name], set(others), f"'{name}' is used only once.", ""
+            )
 
 
 def _given(prompt: Prompt) -> set[str]:

@@ -11,7 +11,7 @@ from ablato.app.planning.options import model_in_force
 from ablato.app.report import report_html
 from ablato.errors import AblatoError, InputError
 from ablato.lsp import FIX, PRUNE, REPLIES, REWORD, RUN
-from ablato.lsp.commands import fix, prune, queries, run, scenarios
+from ablato.lsp.commands import fix, overview, prune, queries, run, scenarios
 from ablato.lsp.commands.call import Call
 from ablato.lsp.commands.messages import tell_with_button
 from ablato.lsp.commands.reword import reword_segment
@@ -35,6 +35,8 @@ class Commands:
 
     async def perform(self, params: types.ExecuteCommandParams) -> object:
         try:
+            if params.command == lsp.PROMPTS:
+                return await overview.prompts(self._session)
             uri, *rest = params.arguments or [None]
             call = await self._call(params, uri, rest)
             with reading_buffers(self._session.state.buffers):
@@ -52,12 +54,12 @@ class Commands:
         session = self._session
         if not isinstance(uri, str):
             raise misuse(params.command)
-        file = session.documents.get(uri) or session.documents.get(uri.rpartition("#")[0])
+        file = session.documents.get(uri) or await session.document_at(uri.partition("#")[0])
         if file is None or file.is_settings:
             raise misuse(params.command)
-        views = await session.views(file.uri)
-        if uri != file.uri:
-            views = [(x, None) for x in await file.prompts() if x.address == uri] or views
+        views = await session.views(file.uri, file)
+        if name := uri.partition("#")[2]:
+            views = [(x, None) for x in await file.prompts() if x.address.endswith(f"#{name}")]
         elif rest and isinstance(rest[0], dict) and rest[0].keys() & {"start", "line"}:
             place = read_position(params.command, rest[0].get("start", rest[0]))
             views = await _at(views, session.server.positions(file.text).offset(place))
@@ -85,10 +87,8 @@ class Commands:
                 await run.run(call, read_range(command, selection))
             case lsp.SAVE, []:
                 await run.run_and_save(call)
-            case lsp.PRUNE, [] | [None]:
-                await prune.prune_prompt(call, frozenset())
-            case lsp.PRUNE, [also]:
-                await prune.prune_prompt(call, read_wanted(command, also))
+            case lsp.PRUNE, [] | [_]:
+                await prune.prune_prompt(call, *read_choice(command, next(iter(arguments), None)))
             case lsp.REWORD, [position]:
                 await reword_segment(call, read_position(command, position))
             case lsp.SUGGEST, []:
@@ -119,6 +119,10 @@ class Commands:
                 positions = self._session.server.positions(analysis.prompt.text_of(call.file))
                 offset = positions.offset(read_position(command, position))
                 return queries.replies(analysis, offset, call.file)
+            case lsp.LINES, []:
+                return await asyncio.to_thread(overview.lines, call, await call.document.analysis())
+            case lsp.LOCATE, [str(place), str(text)]:
+                return overview.locate(call, await call.document.analysis(), place, text)
             case lsp.PROMPT_AT, [] | [_]:
                 return call.document.address
         raise misuse(command)
@@ -135,7 +139,7 @@ async def _at(views: list[View], offset: int) -> list[View]:
 
 def misuse(command: str) -> InputError:
     second = _SECOND_ARGUMENTS.get(command, "")
-    return InputError(f"{command} takes the URI of an open prompt{second}.")
+    return InputError(f"{command} takes the URI of a prompt{second}.")
 
 
 def read_position(command: str, value: object) -> types.Position:
@@ -154,7 +158,11 @@ def read_range(command: str, value: object) -> types.Range:
     raise misuse(command)
 
 
-def read_wanted(command: str, value: object) -> frozenset[Wanted]:
-    if isinstance(value, list) and all(each in get_args(Wanted) for each in value):
-        return frozenset(value)
+def read_choice(command: str, value: object) -> tuple[frozenset[Wanted], list[object]]:
+    """Further kinds to remove, or else single segments."""
+    match value or []:
+        case {"segments": [_, *_] as segments}:
+            return frozenset(), list(segments)
+        case list(kinds) if all(each in get_args(Wanted) for each in kinds):
+            return frozenset(kinds), []
     raise misuse(command)

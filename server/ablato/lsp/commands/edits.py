@@ -10,7 +10,7 @@ from ablato.lsp.commands.call import Call
 from ablato.present import markdown
 from ablato.prompt.settings.reading import WORKSPACE_FILE
 from ablato.text.replacements import replacements
-from ablato.workspace.addresses import SETTINGS_SUFFIX
+from ablato.workspace.addresses import SETTINGS_SUFFIX, file_of
 from ablato.workspace.files import FileEdit, read_text
 
 _REVIEW_REQUEST = "ablato/review"
@@ -80,7 +80,8 @@ async def apply(call: Call, edits: list[FileEdit], label: str) -> None:
 async def _apply(call: Call, edit: FileEdit, label: str) -> None:
     document = call.document.file
     if edit.path == call.path:
-        await _send(call, document.uri, document.version, edit, label)
+        is_open = call.session.documents.get(document.uri) is document
+        await _send(call, document.uri, document.version if is_open else None, edit, label)
         return
     uri = edit.path.absolute().as_uri()
     if edit.before is None:
@@ -106,12 +107,13 @@ async def _refuse_if_changed(call: Call, edits: list[FileEdit]) -> None:
 
 async def _refuse_if_file_changed(call: Call, edit: FileEdit) -> None:
     name, now = edit.path.name, None
-    if edit.path == call.path:
-        if call.session.documents.get(call.document.uri) is not call.document.file:
-            raise InputError(f"{name} was closed meanwhile, so it was left as it is. Try again.")
+    if (
+        edit.path == call.path
+        and call.session.documents.get(call.document.uri) is call.document.file
+    ):
         now = call.document.file.text
     elif edit.before is not None:
-        now = await asyncio.to_thread(read_text, edit.path)
+        now = await asyncio.to_thread(read_text, file_of(edit.path))
     if now != edit.before:
         raise InputError(f"{name} changed meanwhile, so it was left as it is. Try again.")
 

@@ -12,6 +12,7 @@ from ablato.models.events import Progress
 from ablato.present import markdown, plans
 from ablato.results import Usage
 from ablato.workspace.addresses import file_of
+from ablato.workspace.history import follow_rename
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ async def carry_out(
     """None if the user declines. `plan` may block. `accept` is the button that agrees."""
     session, server, path = call.session, call.session.server, call.path
     _refuse_if_busy(call)
-    job = await asyncio.to_thread(plan)
+    job, prompt = await asyncio.to_thread(plan), await call.load()
     if job.estimate.needs_consent:
         asking = markdown.notification(f"{question} {job.terms}")
         if not await server.confirm(asking, accept):
@@ -31,16 +32,29 @@ async def carry_out(
     _refuse_if_busy(call)
     session.busy.add(path)
     steps: list[Usage] = []
+
+    def show_found(found: frozenset[int]) -> None:
+        if path in session.busy:
+            call.document.found = {
+                (prompt.segments[x].slot, prompt.segments[x].text) for x in found
+            }
+            session.refresh([call.document.file] * (call.document.uri in session.documents))
+
     try:
         async with server.cancellable_progress(title, call.request.work_done_token) as show:
-            return await on_own_loop(lambda: job.run(_ProgressRelay(show), steps.append))
+            loop = asyncio.get_running_loop()
+            relay = _ProgressRelay(show, lambda found: loop.call_soon_threadsafe(show_found, found))
+            return await on_own_loop(lambda: job.run(relay, steps.append))
     except asyncio.CancelledError:
         call.tell(plans.describe_cancelling(sum(steps, Usage())), Usage(), "again")
         raise
     finally:
         session.busy.remove(path)
+        call.document.found = set()
+        if (now := session.now_at(path)) != path:
+            follow_rename(path, now)
         # Even a cancelled job leaves replies in the store, which lower the estimate.
-        session.refresh([x for x in session.documents.values() if x.path in (path, file_of(path))])
+        session.refresh([x for x in session.documents.values() if x.path in (now, file_of(now))])
 
 
 def _refuse_if_busy(call: Call) -> None:
@@ -51,9 +65,11 @@ def _refuse_if_busy(call: Call) -> None:
 class _ProgressRelay:
     """Passes on only what the user would see change: a download reports every chunk."""
 
-    def __init__(self, report: ReportProgress) -> None:
-        self._report = report
-        self._last = ""
+    def __init__(
+        self, report: ReportProgress, on_found: Callable[[frozenset[int]], object]
+    ) -> None:
+        self._report, self._on_found = report, on_found
+        self._last, self._found = "", frozenset[int]()
 
     def __call__(self, progress: Progress) -> None:
         scale, unit = (1_000_000, " MB") if progress.in_bytes else (1, "")
@@ -63,6 +79,10 @@ class _ProgressRelay:
             percentage = min(100, 100 * progress.done // progress.total)
         elif progress.done:
             message += f" ({progress.done // scale:,}{unit})"
+        message += f", {len(progress.found)} needed so far" * bool(progress.found)
+        if progress.found != self._found:
+            self._found = progress.found
+            self._on_found(progress.found)
         if message != self._last:
             self._last = message
             self._report(markdown.notification(message), percentage)

@@ -10,6 +10,8 @@ from ablato.chat import Message
 from ablato.errors import InputError
 from ablato.lsp.analysis import Analysis
 from ablato.prompt import Prompt, refuse_errors, render
+from ablato.results import ReplyPair
+from ablato.text.secrets import crossed_out
 
 _MOST_PREVIEWS = 100
 
@@ -24,8 +26,22 @@ def replies(analysis: Analysis, offset: int, file: str | None) -> dict[str, Any]
     verdict = None if position is None else analysis.verdicts.get(position)
     if not (verdict and verdict.result.example):
         return None
-    others = list(map(asdict, verdict.result.other_examples))
-    return asdict(verdict.result.example) | {"others": others}
+    result = verdict.result
+
+    def shown(pair: ReplyPair) -> dict[str, Any]:
+        scenario = analysis.scenario_named(pair.scenario)
+        values = (
+            [Message("user", f"{key}: {x}") for key, x in scenario.vars.items()] if scenario else []
+        )
+        last = [Message("user", scenario.user)] if scenario and scenario.user else []
+        said = (*(scenario.history if scenario else ()), *values, *last)
+        return asdict(pair) | {"conversation": list(map(_shown, said))}
+
+    twins = list(map(str, verdict.twins_in(analysis.prompt)))
+    return shown(verdict.result.example) | {
+        "others": list(map(shown, result.other_examples)),
+        "twins": twins,
+    }
 
 
 def preview(prompt: Prompt) -> list[dict[str, Any]]:
@@ -42,7 +58,7 @@ def preview(prompt: Prompt) -> list[dict[str, Any]]:
 
 
 def _shown(message: Message) -> dict[str, str]:
-    return {"role": message.role, "text": message.content}
+    return {"role": message.role, "text": crossed_out(message.content)}
 
 
 def files(prompt: Prompt) -> list[str]:

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from lsprotocol import types
 
@@ -11,8 +12,11 @@ from ablato.errors import InputError
 from ablato.lsp.commands.call import Call
 from ablato.lsp.commands.job import carry_out
 from ablato.present import plans, verdicts
+from ablato.present.status import statuses_of, tally
 from ablato.prompt import Prompt, refuse_errors
 from ablato.results import RunResult
+from ablato.workspace.addresses import file_of
+from ablato.workspace.files import read_text, reading_buffers
 from ablato.workspace.records import require_replaceable
 
 _MOST_CHARACTERS = 280
@@ -25,7 +29,7 @@ async def run(call: Call, selection: types.Range | None) -> None:
     plan = partial(run_job, call.path, prompt, replace(call.session.options(), focus=focus))
     part = f"{verdicts.count(len(focus), 'segment')} of " if focus else ""
     if result := await carry_out(call, plan, f"Measure {part}{name}?", "Run", f"Ablating {name}"):
-        call.tell(_outcome(name, result), result.usage, "report")
+        call.tell(_outcome(name, result, prompt), result.usage, "report")
 
 
 async def run_and_save(call: Call) -> None:
@@ -36,16 +40,31 @@ async def run_and_save(call: Call) -> None:
     question = f"Measure {name}, and save the record?"
     result = await carry_out(call, plan, question, "Run", f"Ablating {name}")
     if result:
-        outcome = await asyncio.to_thread(save, call.path, prompt, result)
+        outcome = await asyncio.to_thread(save, call.session.now_at(call.path), prompt, result)
+        if unsaved := await asyncio.to_thread(_unsaved, call, prompt):
+            outcome += f" First save {unsaved}: the record is of its unsaved text."
         call.session.refresh([call.document.file])
         call.tell(f"{outcome} {result.incomplete or ''}".strip(), result.usage)
 
 
-def _outcome(name: str, result: RunResult) -> str:
+def _unsaved(call: Call, prompt: Prompt) -> str:
+    buffers = call.session.state.buffers
+    files = (x.resolve() for x in (file_of(call.path), *map(Path, prompt.files)) if x.is_file())
+    with reading_buffers({}):
+        names = (
+            x.name for x in files if x in buffers and buffers[x].split() != read_text(x).split()
+        )
+        return " and ".join(dict.fromkeys(names))
+
+
+def _outcome(name: str, result: RunResult, prompt: Prompt) -> str:
+    statuses = statuses_of(result, prompt)
     if result.incomplete:
-        return f"{name}: {result.incomplete}"
+        return (
+            f"{name}: partial, with {statuses.count('needed')} needed so far. {result.incomplete}"
+        )
     spent = plans.describe_spending(result.calls, result.cost)
-    summary = f"{name}: {verdicts.tally(result)}. {spent}"
+    summary = f"{name}: {tally(statuses)}. {spent}"
     whole = " ".join((summary, *result.notes))
     if len(whole) <= _MOST_CHARACTERS or not result.notes:
         return whole

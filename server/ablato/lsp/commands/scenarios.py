@@ -4,12 +4,12 @@ import asyncio
 from functools import partial
 
 from ablato.app.init import edit_adding_starters
-from ablato.app.suggest import Suggestions, edit_adding, suggest_job
+from ablato.app.suggest import Draft, Suggestions, edit_adding, suggest_job
 from ablato.lsp.commands import edits
 from ablato.lsp.commands.call import Call
 from ablato.lsp.commands.job import carry_out
 from ablato.present.verdicts import count
-from ablato.prompt import Scenario
+from ablato.prompt import Prompt
 from ablato.results import Calls
 
 
@@ -30,7 +30,7 @@ async def add_suggestions(call: Call) -> None:
         call.tell(summary, found.usage)
         return
     edit = await asyncio.to_thread(edit_adding, call.path, prompt, found.drafts)
-    inputs = [_input(draft.scenario) for draft in found.drafts]
+    inputs = [_input(draft, prompt) for draft in found.drafts]
     if chosen := await edits.choose(call, edit, "Add scenarios", summary, inputs):
         drafts = [found.drafts[position] for position in chosen]
         edit = await asyncio.to_thread(edit_adding, call.path, prompt, drafts)
@@ -48,6 +48,8 @@ def _summary(found: Suggestions) -> str:
     return " ".join([*parts, found.usage.incomplete or ""]).rstrip()
 
 
-def _input(scenario: Scenario) -> str:
+def _input(draft: Draft, prompt: Prompt) -> str:
+    scenario, position = draft.scenario, draft.position
+    aim = "" if position is None else f"Line {prompt.segments[position].location}: "
     values = [f"{name}: {value}" for name, value in scenario.vars.items()]
-    return "; ".join(filter(None, [scenario.user, *values]))
+    return aim + "; ".join(filter(None, [scenario.user, *values]))

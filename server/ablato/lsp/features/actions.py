@@ -23,6 +23,7 @@ from ablato.present.verdicts import count
 from ablato.subjects.removable import lack_of_evidence, tier_of
 from ablato.text.replacements import replacements
 from ablato.text.spans import Problem
+from ablato.tracking import is_stale
 
 _MOST_ISSUES = 10
 """Each fix costs a pass over the text, and a selection may hold thousands."""
@@ -87,7 +88,11 @@ def _quick_fix(title: str, uri: str, edits: list[types.TextEdit]) -> types.CodeA
 
 
 async def next_step(session: Session, document: OpenDocument) -> types.Command | None:
-    prompt = (await document.analysis()).prompt
+    analysis = await document.analysis()
+    prompt, runs = (
+        analysis.prompt,
+        [x for x in analysis.runs if x.method != "command" and not is_stale(x, analysis.prompt)],
+    )
     if document.path is None or not prompt.segments:
         return None
     # Whatever stops a run is left for the run to explain.
@@ -102,6 +107,7 @@ async def next_step(session: Session, document: OpenDocument) -> types.Command |
             return _command("Add scenarios", ADD_SCENARIOS, document.address)
         with suppress(AblatoError):
             estimate = await document.estimate(document.path, session.options())
+            title = "Go on with the partial run" if runs and runs[-1].incomplete else title
             title += "" if prompt.settings.scenarios else " on drafted inputs"
             title += f" ({plans.describe(estimate)})"
     return _command(title, RUN, document.address)

@@ -1,7 +1,7 @@
 """Verdicts and the quick checks' problems, as diagnostics."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,9 +12,11 @@ from ablato.lint import Issue
 from ablato.lsp.analysis import Analysis
 from ablato.lsp.protocol.workarounds import Server
 from ablato.present import markdown, verdicts
+from ablato.present.status import Status, status_of
 from ablato.prompt import Prompt
-from ablato.results import SegmentResult
+from ablato.prompt.types import Slot
 from ablato.text.spans import Location, Severity
+from ablato.text.yaml_document import as_mapping
 from ablato.tracking import TrackedVerdict
 
 _SEVERITIES = {
@@ -23,7 +25,15 @@ _SEVERITIES = {
     "info": types.DiagnosticSeverity.Information,
     "hint": types.DiagnosticSeverity.Hint,
 }
-_FORESEEN_BY = {"disobeyed": "broken-rule", "unreached": "unreached-rule"}
+_SEVERITY_OF: dict[Status, Severity] = {"broken": "warning", "can go": "info"}
+_FORESEEN_BY = {
+    "disobeyed": ("broken-rule", "contradiction"),
+    "harmful": ("broken-rule", "contradiction"),
+    "unreached": ("unreached-rule",),
+    "redundant": ("repeat",),
+    "ignored": ("repeat",),
+}
+_FOUND_SO_FAR = "needed: found by the run that is under way"
 
 
 @dataclass(frozen=True)
@@ -51,18 +61,53 @@ class Notice:
     data: dict[str, object] | None = None
 
 
-def findings(analysis: Analysis, issues: Iterable[Issue] = ()) -> list[Notice]:
-    segments = analysis.prompt.segments
-    # A fresh verdict says more than the quick check that foresaw it.
+def findings(
+    analysis: Analysis, issues: Iterable[Issue] = (), found: Collection[tuple[Slot, str]] = ()
+) -> list[Notice]:
+    """`found` is what a run under way has shown to be needed."""
+    prompt, segments = analysis.prompt, analysis.prompt.segments
+    early = {at for at, x in enumerate(segments) if (x.slot, x.text) in found and x.line}
+    tracked = {at: verdict for at, verdict in analysis.verdicts.items() if at not in early}
+    # A fresh verdict says more than the quick checks that foresaw it.
     told = {
-        (_FORESEEN_BY.get(verdict.result.reason or ""), segments[position].start)
-        for position, verdict in analysis.verdicts.items()
-        if not verdict.stale
+        (code, segments[position].file, segments[position].start)
+        for position, verdict in tracked.items()
+        for name in (verdict.result.verdict, verdict.result.reason or "")
+        for code in _FORESEEN_BY.get(name, ()) * (not verdict.stale)
     }
-    news = (issue for issue in issues if (issue.problem.code, issue.problem.start) not in told)
+
+    def is_news(issue: Issue) -> bool:
+        problem = issue.problem
+        own = (problem.file.path if problem.file else None, problem.start)
+        places = (own, *((there.file, there.start) for there, _ in issue.related))
+        return problem.severity == "error" or told.isdisjoint((problem.code, *x) for x in places)
+
+    so_far = {"verdict": None, "status": "needed", "stale": False, "partial": True}
     return [
-        *(_issue_finding(x, analysis.prompt) for x in news),
-        *_verdict_findings(analysis.verdicts, analysis.prompt),
+        *(_issue_finding(x, prompt) for x in filter(is_news, issues)),
+        *_verdict_findings(tracked, prompt),
+        *(
+            Notice(
+                _place(prompt, segments[at].location),
+                "hint",
+                "needed",
+                _FOUND_SO_FAR,
+                data=dict(so_far),
+            )
+            for at in sorted(early)
+        ),
+    ]
+
+
+def merged(diagnostics: Iterable[types.Diagnostic]) -> list[types.Diagnostic]:
+    """Of several prompts that share a file. What one of them needs is not offered for a cut."""
+    distinct = {(str(x.range), x.code, x.message): x for x in diagnostics}.values()
+    statuses = [(x, as_mapping(x.data).get("status")) for x in distinct]
+    needed = {str(x.range) for x, status in statuses if status == "needed"}
+    return [
+        x
+        for x, status in statuses
+        if status in (None, "needed", "broken") or str(x.range) not in needed
     ]
 
 
@@ -128,16 +173,15 @@ def _verdict_findings(tracked: Mapping[int, TrackedVerdict], prompt: Prompt) -> 
         stale = " (stale)" if verdict.stale else ""
         yield Notice(
             places[position],
-            _severity(result),
+            _SEVERITY_OF.get(status := status_of(verdict), "hint"),
             result.verdict,
             markdown.one_line(f"{verdicts.headline(result)}{stale}: {why}"),
             faded=verdict.removable,
             related=tuple((places[partner], "Its twin") for partner in verdict.partners),
-            data={"verdict": result.verdict, "stale": verdict.stale},
+            data={
+                "verdict": result.verdict,
+                "status": status,
+                "stale": verdict.stale,
+                "partial": bool(verdict.run.incomplete),
+            },
         )
-
-
-def _severity(result: SegmentResult) -> Severity:
-    if result.verdict == "harmful" or result.reason == "disobeyed":
-        return "warning"
-    return "info" if result.verdict in ("ignored", "redundant") else "hint"

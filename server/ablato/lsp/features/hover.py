@@ -10,6 +10,7 @@ from ablato.lsp.session import Session
 from ablato.present import hover, rules
 from ablato.prompt.compliance import Compliances
 from ablato.prompt.settings.assistance import help_at
+from ablato.text.secrets import masked
 
 
 class Hover(NamedTuple):
@@ -44,11 +45,10 @@ def hover_at(
         return None
     segment = prompt.segments[position]
     if verdict := analysis.verdicts.get(position):
+        example = verdict.result.example
+        asked = example and analysis.scenario_named(example.scenario)
         text = hover.measured(
-            verdict.result,
-            verdict.run,
-            stale=verdict.stale,
-            twins=verdict.twins_in(prompt),
+            verdict, verdict.twins_in(prompt), masked(asked.latest_input) if asked else ""
         )
     else:
         text = hover.unmeasured(segment)

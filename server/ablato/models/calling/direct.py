@@ -14,7 +14,7 @@ from ablato.models.calling.queue import CallQueue
 from ablato.models.calling.tally import Tally
 from ablato.models.completion import Adapter, Completion
 from ablato.models.cut_prompts import CutCheck
-from ablato.models.events import OnEvent
+from ablato.models.events import Loading, OnEvent
 from ablato.models.faults import (
     REFUSED_FOR_GOOD,
     CallError,
@@ -26,6 +26,7 @@ from ablato.models.faults import (
 )
 from ablato.models.provider import ModelName
 
+WAITING = "Waiting for the provider's rate limit"
 _FAILURES_WITHOUT_ANY_REPLY = 5
 _FAILURES_IN_AN_OUTAGE = 16
 _COME_BACK_LATER = "The run stopped. Its replies are kept: run it again later to go on."
@@ -117,6 +118,7 @@ class DirectRoute:
         if isinstance(error, LostReplyError):
             self._budget.count_repeat()
         if isinstance(error, RateLimitError):
+            self._on_event(Loading(WAITING, 0, None))
             self._pace.pause(pause)
         else:
             await asyncio.sleep(pause)

@@ -134,6 +134,8 @@ class SettingsReader:
         if "scenarios" not in data:
             listed = front, github_scenarios(front, self.variables), ("testData",)
         scenarios = self._with_files(self._scenarios(*listed), *listed)
+        more, names = value_at("more_scenarios"), {scenario.name for scenario in scenarios}
+        scenarios += tuple(x for x in scenarios_from(*more, self.required) if x.name not in names)
         ignored = tuple(ignored_rules(*at("ignore_rules")))
         off = {rule if isinstance(rule, str) else rule.key for rule in ignored}
         own_rules = [rule for rule in declared_rules(front) if not off & {rule.kind, rule.key}]

@@ -86,6 +86,9 @@ SETTINGS = _mapping(
             ],
         },
         "scenarios": {**SCENARIOS, "type": ["array", "string"]},
+        "more_scenarios": _list(
+            SCENARIO, "Written ones, beside a log or a workbook under `scenarios`."
+        ),
         "rules": _list(RULE, "Checks on every reply, beside those extracted from the prompt."),
         "ignore_rules": _list(
             {**RULE, "type": ["string", "object"]},

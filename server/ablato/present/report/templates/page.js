@@ -4,7 +4,8 @@ const drawer = document.getElementById("drawer");
 function follow(event) {
   const link = event.target.closest("[data-line]");
   if (!link) return;
-  editor?.postMessage({ line: Number(link.dataset.line) });
+  const { text = "" } = (link.dataset.text ? link : link.parentElement.querySelector("[data-text]"))?.dataset ?? {};
+  editor?.postMessage({ place: link.dataset.line, text });
   if (!link.hash) return;
   const evidence = document.querySelector(`${link.hash} > .evidence`);
   if (evidence) {
