@@ -9,7 +9,10 @@ from typing import Literal
 Role = Literal["system", "user", "assistant", "tool"]
 Api = Literal["chat", "responses", "anthropic", "gemini"]
 Reasoning = str | int | None
-"""An effort such as `low`, or a budget of tokens. None leaves it to the provider."""
+"""An effort such as `low`, or a budget of tokens, which is -1 for Gemini's own choice.
+
+None leaves it to the provider.
+"""
 
 FILTERED = "[refused by a content filter]"
 """Stands for the reply to a request that no model got to see."""

@@ -1,6 +1,6 @@
 from ablato.app.check_on_save import renew_baselines
 from ablato.app.planning.options import RunOptions
-from ablato.workspace.history import baselines_id, stored_baselines
+from ablato.workspace.history import stored_baselines, stored_ids
 from ablato.workspace.loading import load_prompt
 from tests.support.runs import prompt_text
 
@@ -13,7 +13,7 @@ async def test_baselines_outlast_an_edit_and_say_so(tmp_path, provider):
     path = tmp_path / "a.prompt"
     prompt = prompt_at(path, "Be kind.")
     provider.answer = lambda system, user: f"{user}!"
-    assert (stored_baselines(path, prompt), baselines_id(path)) == (None, None)
+    assert (stored_baselines(path, prompt), stored_ids(path)[1]) == (None, None)
     await renew_baselines(path, prompt, RunOptions())
     after_edit = stored_baselines(path, prompt_at(path, "Be brief."))
     assert {name: each.text for name, each in after_edit.replies.items()} == {

@@ -16,7 +16,7 @@ def test_the_table_gives_line_verdict_bar_segment_and_why(shop_prompt):
     done = ablato("run", shop_prompt, stdin="y\n")
     rows = [" ".join(line.split()) for line in done.stdout.splitlines()]
     assert done.returncode == 0
-    assert "5 critical ████████ 1.00 Never use emoji. no_emoji passes 100% → 0%" in rows
+    assert "5 needed critical ████████ 1.00 Never use emoji. no_emoji passes 100% → 0%" in rows
     assert "calls" in done.stderr
     assert "$" in done.stderr
 

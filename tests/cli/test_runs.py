@@ -77,7 +77,7 @@ def test_clean_frees_only_the_old_and_a_rerun_asks_for_them(shop_prompt, file):
     last = "(SELECT max(rowid) FROM replies)"
     alter(file, f"UPDATE replies SET stored_at = datetime('now', '-31 days') WHERE rowid = {last}")
     cleaned = ablato_json("runs", "clean", "--older-than", 30, "--yes")
-    assert cleaned["freed"] == {"replies": 1, "vectors": 0}
+    assert cleaned["freed"] == {"replies": 1, "vectors": 0, "recordings": 0}
     with open_store() as store:
         assert len(store.current_runs(str(shop_prompt))) == len(store.log.entries()) == 1
     second = ablato_json("run", shop_prompt, "--yes")

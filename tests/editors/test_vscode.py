@@ -82,7 +82,7 @@ def test_from_the_code_action_to_verdicts(vscode, model, released):
 
 def test_from_a_hover_to_the_replies_side_by_side(vscode):
     measure(vscode, "hover")
-    vscode.hover("very", showing="can go (ignored)")
+    vscode.hover("very", showing="can go: ignored, impact 0.0")
     vscode.photograph("hover-ignored")
     hover = vscode.hover("Answer", showing="100% with it, 0% without")
     vscode.photograph("hover-critical")

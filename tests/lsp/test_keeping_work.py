@@ -92,7 +92,8 @@ async def test_cancel_says_what_was_spent_and_kept(editor, provider):
 
 
 async def test_another_model_makes_the_verdicts_stale(editor):
-    uri = await measured(editor)
+    editor.configure(model="anthropic/claude-haiku-4-5")
+    uri = await measured(editor, SHOP.replace("  model: anthropic/claude-haiku-4-5\n", ""))
     editor.configure(model="openai/gpt-4o")
     assert not any(each.tags for each in await shows(editor, uri, STALE))
     assert "Stale." in await editor.execute("ablato.report", uri)

@@ -8,7 +8,9 @@ from ablato.lsp.options import read_options
 def test_every_setting_is_read_and_a_clients_own_are_left_alone():
     section = {"model": "openai/x", "method": "classic", "maxCalls": 9, "maxCost": 0.5}
     section |= {"concurrency": 2, "trace": {"server": "off"}}
-    assert read_options(section) == RunOptions("openai/x", "classic", 9, 0.5, 2, origin="editor")
+    assert read_options(section) == RunOptions(
+        None, "classic", 9, 0.5, 2, origin="editor", default_model="openai/x"
+    )
 
 
 @pytest.mark.parametrize("section", [None, {}, [], {"model": "", "concurrency": None}])

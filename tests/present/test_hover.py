@@ -10,6 +10,7 @@ import ablato
 from ablato.present import hover, markdown
 from ablato.results import AxisEffect, Change, ReplyPair, RuleEffect, ScenarioEffect
 from ablato.rules.rule import Rule
+from ablato.tracking import TrackedVerdict
 from tests.present.runs import made_up_run
 
 PROMPT = ablato.parse("Be warm.\n", name="a.prompt")
@@ -35,7 +36,7 @@ def hover_with(text, stale=False):
         "example": ReplyPair(text, text, text),
     }
     run = replace(made_up_run(PROMPT, outcome), model=text, notes=(text,), incomplete=text)
-    return hover.measured(run.segments[0], run, stale=stale, twins=[])
+    return hover.measured(TrackedVerdict(run.segments[0], run, stale, (), False), [], text)
 
 
 def structure(source):
@@ -45,10 +46,10 @@ def structure(source):
 
 def test_a_hover_says_the_verdict_what_changes_and_what_to_do():
     text = hover_with("refund")
-    assert text.startswith("**contextual, impact 0.12**. This segment matters")
+    assert text.startswith("**needed**: contextual, impact 0.12.")
     assert "Keep it: it is a safety net." in text
     assert "Without it, replies lose “refund”." in text
-    assert "Matters for `refund`." in text
+    assert "Shows on “refund”." in text
     assert '`contains: "refund"` passes 25% with it, 100% without' in text
     assert "works against it" in text
     assert "stale" not in text
@@ -68,7 +69,7 @@ def test_a_rule_is_named_only_if_the_line_states_it_or_was_shown_to_move_it(outc
     run = made_up_run(
         PROMPT, outcome | {"rules": (own, RuleEffect("json", True, "auto", 1.0, 0.5))}
     )
-    text = hover.measured(run.segments[0], run, stale=False, twins=[])
+    text = hover.measured(TrackedVerdict(run.segments[0], run, False, (), False), [])
     assert re.findall(r"`(\w+)", text) == named
 
 

@@ -61,7 +61,7 @@ def test_after_an_edit_nothing_is_to_remove_and_lines_are_the_present_ones(repor
     assert {"Answer at length.", "Do your best.", "Be warm."} < listed(page, "watch")
     assert "ignored, stale" in page
     assert ">edited<" in page
-    assert 'data-line="7">Do your best.' in page
+    assert 'data-line="7" data-text="Do your best.">' in page
     assert "twin of line 9" in page
 
 

@@ -51,7 +51,7 @@ def test_a_needed_line_names_its_test_and_the_others_are_untested(app):
 def test_the_exit_code_serves_where_there_is_no_junit(app):
     record(app)
     done = run(app, f"{PYTHON} app.py | grep -q 45", "--yes")
-    assert "1 critical" in done.stdout
+    assert "1 needed" in done.stdout
     assert "5 untested" in done.stdout
 
 

@@ -130,7 +130,7 @@ def test_imports_that_were_joined_to_the_text_keep_their_verdicts_and_their_gate
     run = decode(None, (released / "run.json").read_text(encoding="utf-8"), RunResult, "a run")
     for stored in (run, placed_in(prompt, read_record(path))):
         last = track([stored], prompt)[3]
-        assert (str(last.result.location), last.result.verdict) == ("style.md:4", "critical")
+        assert (str(prompt.segments[3].location), last.result.verdict) == ("style.md:4", "critical")
         assert last.stale  # It was sent as the system message then.
     assert ablato("check", path).returncode == 0
     (tmp_path / "style.md").write_text("# Style\n\nTake a deep breath.\n")

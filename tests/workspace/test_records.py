@@ -51,8 +51,8 @@ def test_version_1_is_fresh_in_any_checkout(path, encoding, newline):
         each.text for each in prompt.segments
     ]
     assert run.segments[3].partners == (4,)
-    hover = measured(run.segments[0], run, stale=False, twins=())
-    assert "Matters for `How long do refunds take?`" in hover
+    hover = measured(track([run], prompt)[0], ())
+    assert "Shows on “How long do refunds take?”" in hover
     assert check_paths([path.parent]).findings == []
     save_record(path, prompt, run)
     assert not save_record(path, prompt, replace(run, finished_at="2099-01-01T00:00:00+00:00"))

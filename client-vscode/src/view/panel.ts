@@ -36,7 +36,7 @@ export class Panel implements TreeDataProvider<Row>, Disposable {
   private readonly listeners: Disposable;
   private timer?: NodeJS.Timeout;
 
-  readonly commands = {
+  readonly commands: Record<string, (...args: never[]) => unknown> = {
     "ablato.refreshPanel": () => this.changed.fire(undefined),
     "ablato.revealLine": (address: string, { place, text }: Line) =>
       reveal(this.connection, address, place, text),

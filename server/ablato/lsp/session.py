@@ -110,6 +110,12 @@ class Session:
         if documents:
             self._ask_for_redraw()
 
+    async def published(self, documents: list[OpenDocument]) -> None:
+        """Refreshes them, and returns once the editor has been sent their diagnostics."""
+        self.refresh(documents)
+        if tasks := [self._publishing[document.uri] for document in documents]:
+            await asyncio.wait(tasks)
+
     async def users_of(self, uri: str) -> list[View]:
         """The open prompts that have segments in this file, each with its own name for it."""
         file = _real(to_fs_path(uri) or uri)

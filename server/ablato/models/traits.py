@@ -64,8 +64,8 @@ def thinking_tokens(model: ModelName, reasoning: Reasoning) -> int:
     most = _THINKING_TOKENS["high"]
     return (
         min(reasoning, most)
-        if isinstance(reasoning, int)
-        else _THINKING_TOKENS.get(reasoning, most)
+        if isinstance(reasoning, int) and reasoning > 0
+        else _THINKING_TOKENS.get(str(reasoning), most)
     )
 
 

@@ -12,9 +12,9 @@ from ablato.rules import AXES
 from ablato.text.spans import Location
 from ablato.tracking import TrackedVerdict
 
-_MOST_CHARACTERS = 700
+_MOST_CHARACTERS = 690
 _MOST_RULES = 2
-_CHANGES_WIDTH = 160
+_CHANGES_WIDTH = 120
 _VALUE_WIDTH = 60
 _INPUT_WIDTH = 110
 
@@ -22,8 +22,10 @@ _INPUT_WIDTH = 110
 def measured(verdict: TrackedVerdict, twins: Sequence[Location], asked: str = "") -> str:
     """Short enough to be read unscrolled. `asked` is the input of the verdict's example."""
     result, run, status = verdict.result, verdict.run, status_of(verdict)
-    name = f" ({result.verdict})" * (result.verdict != status)
-    headline = f"**{status}**{name}" + (", stale: run again." if verdict.stale else ".")
+    figures = verdicts.headline(result)
+    rest = figures.removeprefix(status) if status == result.verdict else f": {figures}"
+    headline = f"**{status}**{rest}"
+    headline += " (stale: run again)." if verdict.stale else "."
     advice = verdicts.advice(result)
     if verdicts.is_outdated(result, run):
         advice = f"This verdict is {verdicts.OLDER_METHOD} before you act on it."
@@ -86,8 +88,8 @@ def _impact(result: SegmentResult, is_of_tests: bool) -> str:
         return ""
     what = "runs in which the test fails" if is_of_tests else "replies that change"
     low, high = result.interval or (0, 0)
-    interval = f" ({low:.2f} to {high:.2f})" * bool(result.interval)
-    return f"Impact {verdicts.share(result.impact)}{interval}: the share of {what} without it."
+    interval = f": {low:.2f} to {high:.2f} here" * bool(result.interval)
+    return f"Impact is the share of {what} without it{interval}."
 
 
 def _axes(result: SegmentResult) -> str:

@@ -19,15 +19,15 @@ def status_of(verdict: TrackedVerdict) -> Status:
     result, run = verdict.result, verdict.run
     if result.verdict == "harmful" or result.reason == "disobeyed":
         return "broken"
-    if result.verdict in verdicts.WORKING or (
-        result.verdict == "redundant" and not verdict.removable
-    ):
+    if verdict.removable:
+        return "can go"
+    if result.verdict in (*verdicts.WORKING, "redundant"):
         return "needed"
     if result.verdict == "unused":
         return "unused"
     if result.verdict != "ignored" or not verdict.is_sound:
         return "untested"
-    if verdict.removable or verdict.stale or run.focus or result.reason == "default":
+    if verdict.stale or run.focus or result.reason == "default":
         return "can go"
     # What is left is kept, or leads into a list. `classic` also clears what nothing called for.
     return "untested" if run.method == "classic" else "needed"

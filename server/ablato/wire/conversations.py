@@ -18,8 +18,15 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys(("assistant", "model", "ai"), "assistant"),
     **dict.fromkeys(("tool", "function"), "tool"),
 }
-_TEXTS = ("text", "input_text", "output_text", "refusal")
-_CALLS = ("tool_use", "tool_call", "tool-call", "function_call", "custom_tool_call")
+_TEXTS = ("text", "input_text", "output_text", "refusal", "Generation")
+_CALLS = (
+    "tool_use",
+    "tool_call",
+    "tool-call",
+    "function_call",
+    "custom_tool_call",
+    "local_shell_call",
+)
 _RESULTS = (
     *("tool_result", "tool-result", "tool_call_response"),
     *("function_call_output", "custom_tool_call_output"),
@@ -31,6 +38,8 @@ _UNSENT = (
     "redacted-reasoning",
     "step-start",
     "web_search_call",
+    "server_tool_use",
+    "web_search_tool_result",
     "ghost_snapshot",
 )
 _GEMINI_PARTS = {
@@ -126,8 +135,9 @@ def _messages(turn: _Turn, is_last: bool) -> Iterator[Message]:
     yield from (Message("tool", x.result) for x in calls if x.result is not None)
 
 
-def _turn(entry: object) -> _Turn:
-    outer = as_mapping(entry)
+def _turn(entry: Any) -> _Turn:
+    is_pair = isinstance(entry, list) and len(entry) == 2  # As LangGraph takes them.
+    outer = dict(zip(("role", "content"), entry, strict=True)) if is_pair else as_mapping(entry)
     fields = as_mapping(outer.get("kwargs") or outer.get("data")) or outer
     kind = fields.get("type") or outer.get("type") or ("user" if "parts" in fields else None)
     if kind in (*_CALLS, *_RESULTS, *_UNSENT) and "role" not in fields:
@@ -177,11 +187,26 @@ def _text(content: object, turn: _Turn) -> str:
     for given, part in zip(content, map(_part, content), strict=True):
         if part["type"] in _TEXTS:
             texts.append(_spelt(part.get("text", part.get("content", part.get("refusal", given)))))
-        elif part["type"] == "tool_reference":
-            texts.append(_spelt(part.get("tool_name")))
+            if given == {"type": "text"}:
+                turn.fault = "messages whose text was not logged"
+        elif (inner := _inner_text(part)) is not None:
+            texts.append(_text(inner, turn))
         elif part["type"] not in (*_CALLS, *_RESULTS, *_UNSENT):
             turn.fault = "an image or other media"
     return "\n".join(texts)
+
+
+def _inner_text(part: dict[str, Any]) -> object:
+    """Of the blocks that only wrap text."""
+    match part:
+        case {"type": "tool_reference", "tool_name": text} | {
+            "type": "search_result",
+            "content": text,
+        }:
+            return text
+        case {"type": "document", "source": {"type": "text", "data": text}}:
+            return text
+    return None
 
 
 def _result(part: dict[str, Any], turn: _Turn) -> str:
@@ -209,6 +234,8 @@ def _add_call(turn: _Turn, part: dict[str, Any]) -> None:
     given: Any = function.get("arguments", function.get("input", function.get("args"))) or {}
     if part.get("type") == "custom_tool_call":
         given = {"input": given}
+    elif part.get("type") == "local_shell_call":
+        name, given = "shell", part.get("action")
     with suppress(ValueError, TypeError):
         given = json.loads(given)
     if isinstance(given, dict) and isinstance(name, str):

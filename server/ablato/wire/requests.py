@@ -64,7 +64,7 @@ def reasoning_in(settings: Mapping[str, Any]) -> Reasoning:
                 return found
         elif name in ("reasoningeffort", "effort", "thinkinglevel") and isinstance(value, str):
             return value.lower()
-        elif name in ("thinkingbudget", "budgettokens") and isinstance(value, int) and value >= 0:
+        elif name in ("thinkingbudget", "budgettokens") and isinstance(value, int):
             return value or "none"
     return None
 

@@ -34,7 +34,7 @@ async def test_an_ignored_segment_is_removed_or_kept_and_lights_no_bulb(editor, 
     assert "keep:" in editor.texts[uri]
     last = editor.texts[uri].count("\n") - 1
     filler = (await editor.diagnostics(uri, lambda x: x and x[-1].range.start.line == last))[-1]
-    assert (filler.tags, filler.data) == (None, {"verdict": "ignored", "stale": False})
+    assert (filler.tags, filler.code, filler.data["stale"]) == (None, "ignored", False)
     assert "already stored" in (await editor.lens(uri)).title
     assert (editor.errors, len(provider.requests)) == ([], calls)
 

@@ -18,6 +18,7 @@ async def test_needs_names_the_model_and_what_it_lacks(start_editor, monkeypatch
     editor.type(uri, SHOP)
     needs = await editor.execute("ablato.needs", uri)
     assert (needs["model"], needs["key"]) == ("anthropic/claude-haiku-4-5", "ANTHROPIC_API_KEY")
+    editor.type(uri, "Be kind.")
     editor.configure(model="nobody/tiny")
     needs = await editor.execute("ablato.needs", uri)
     assert (needs["model"], needs["key"]) == ("nobody/tiny", None)
@@ -44,7 +45,12 @@ async def test_the_preview_is_what_a_run_sends_and_replies_follow_it(start_edito
     assert "And so on" in pair["ablation"]
     assert await editor.execute("ablato.replies", uri, at(1)) is None
     limit, _ = await editor.diagnostics(uri)
-    assert limit.data == {"verdict": "critical", "stale": False}
+    assert limit.data == {
+        "verdict": "critical",
+        "status": "needed",
+        "stale": False,
+        "partial": False,
+    }
     editor.type(uri, SHOP + "More.\n")
     await editor.diagnostics(uri, lambda found: found[0].data["stale"])
     assert editor.errors == []
@@ -63,4 +69,4 @@ async def test_a_bad_position_is_one_message(editor):
     uri = await editor.open(SHOP)
     for rest in ([], [at(-1)], ["5"]):
         assert await editor.execute("ablato.replies", uri, *rest) is None
-    assert editor.errors == ["ablato.replies takes the URI of an open prompt and a position."] * 3
+    assert editor.errors == ["ablato.replies takes the URI of a prompt and a position."] * 3

@@ -83,7 +83,7 @@ async def test_a_range_measures_only_the_segments_it_touches(start_editor):
     await editor.execute("ablato.run", uri, lines(6, 6))
     assert editor.questions[-1].message.startswith("Measure 1 segment of shop.prompt")
     await editor.diagnostics(uri, lambda found: [d.data["stale"] for d in found] == [True, False])
-    assert editor.client.messages[-1].message.startswith("shop.prompt: 1 ignored.")
+    assert editor.client.messages[-1].message.startswith("shop.prompt: 1 can go.")
     await editor.execute("ablato.run", uri, lines(5, 6))
     assert len(await editor.diagnostics(uri, fresh)) == 2
     assert len(editor.errors) == 1
@@ -138,6 +138,7 @@ async def test_settings_change_the_model_and_a_bad_one_stops_the_run(start_edito
     assert "ablato.maxCost must be a number" in editor.errors[-1]
     assert provider.requests == []
 
+    editor.type(uri, SHOP.replace("  model: anthropic/claude-haiku-4-5\n", ""))
     editor.configure(method="classic", model="openai/some-model")
     await editor.execute("ablato.run", uri)
     assert {request.body["model"] for request in provider.requests} == {"some-model"}
@@ -152,5 +153,5 @@ async def test_each_failure_is_one_message_and_the_request_succeeds(start_editor
     await editor.execute("ablato.run", {"uri": uri})
     no_key, *bad_arguments = editor.errors
     assert "ANTHROPIC_API_KEY" in no_key
-    usage = "ablato.run takes the URI of an open prompt, and optionally a range."
+    usage = "ablato.run takes the URI of a prompt, and optionally a range."
     assert bad_arguments == [usage] * 2

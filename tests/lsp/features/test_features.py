@@ -17,7 +17,7 @@ def test_each_verdict_has_its_severity():
         ("harmful", "warning"),
         ({"verdict": "ignored", "reason": "disobeyed"}, "warning"),
         ({"verdict": "ignored", "reason": "default"}, "info"),
-        ("redundant", "info"),
+        ("redundant", "hint"),  # The twin that stays.
         *[(verdict, "hint") for verdict in ("critical", "high", "low", "contextual")],
         *[(verdict, "hint") for verdict in ("untested", "inconclusive")],
     ]

@@ -59,7 +59,7 @@ async def test_the_hover_explains_impact_and_leads_to_the_conversation(editor):
     text = SHOP.replace(SHOP.splitlines()[3], "  scenarios: log.jsonl")
     uri = await measured(editor, text + "Reply in at most 12 words.\n")
     hover = (await editor.hover(uri, 6)).contents.value
-    assert hover.startswith("**needed** (redundant). Without it and its twin")
+    assert hover.startswith("**needed**: redundant, impact 0.00. Without it and its twin")
     assert "the share of replies that change without it" in hover
     assert any(
         "Structural" in x and "behavioural" in x and "semantic" in x for x in hover.splitlines()
@@ -207,5 +207,5 @@ async def test_a_repeated_or_harmful_line_is_listed_once(editor, provider, line)
     listed = [
         x for x in await editor.diagnostics(uri) if x.severity != types.DiagnosticSeverity.Hint
     ]
-    assert [x.range.start.line for x in listed].count(7) == 1
+    assert len(listed) == 1, [x.message for x in await editor.diagnostics(uri)]
     assert not {"repeat", "contradiction"} & {x.code for x in listed}

@@ -1,7 +1,5 @@
 """A verdict or a finding, at a glance."""
 
-import re
-
 from tests.lsp.editor import SHOP, shop_model
 from tests.support.provider import Fault
 from tests.support.runs import wording
@@ -13,8 +11,8 @@ async def test_each_line_says_its_verdict_until_that_is_turned_off(editor, provi
     await editor.execute("ablato.run", uri)
 
     rule, needed, ignored = await editor.hints(uri)
-    assert re.fullmatch(r"needed: (\d+) of \1 replies break the rule “≤ 12 words”", needed.label)
-    assert (ignored.label, ignored.position.line) == ("ignored: no effect beyond noise", 6)
+    assert needed.label == "needed: without it, replies break the rule “≤ 12 words”"
+    assert (ignored.label, ignored.position.line) == ("can go", 6)
     assert "max_words" not in (await editor.hover(uri, 6)).contents.value
     editor.configure(showVerdicts=False)
     assert list(await editor.hints(uri)) == [rule]

@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from ablato.app.planning.options import RunOptions
+from ablato.app.planning.runs import plan_without_key
 from ablato.chat import Message, ToolCall
+from ablato.errors import InputError
 from ablato.prompt import Scenario, render
 from ablato.workspace.loading import load_prompt
 
@@ -176,3 +179,36 @@ def test_a_chat_file_sends_its_tool_calls(tmp_path):
         Message("system", "Be brief."),
         *TURNS[1],
     )
+
+
+@pytest.mark.parametrize(
+    ("record", "why"),
+    [
+        ({"gen_ai.input.messages": [{"role": "user", "parts": [{"type": "text"}]}]}, "not logged"),
+        ({"body": {"input": "And then?", "previous_response_id": "r"}}, "only the provider has"),
+        ({"type": "GENERATION", "input": "<truncated due to size exceeding limit>"}, "cut short"),
+    ],
+)
+def test_a_record_without_its_words_is_no_scenario(tmp_path, record, why):
+    prompt = load(tmp_path, [record, {"inputs": {"messages": [["user", ASKED.text]]}}])
+    assert (sent(prompt), why in messages(prompt)) == (TURNS[:1], True)
+
+
+def test_a_log_that_repeats_the_prompt_is_refused(tmp_path):
+    said = {"role": "user", "content": "Reply in plain French.\nQ: Any bread?"}
+    prompt = load(tmp_path, [{"messages": [said]}], "Reply in plain French.")
+    with pytest.raises(InputError, match="would still be sent"):
+        plan_without_key(tmp_path / "a.prompt", prompt, RunOptions("openai/x"))
+
+
+def test_a_chat_files_own_parameters_are_read(tmp_path):
+    request = {
+        "messages": BLOCKS[:1],
+        "max_tokens": 300,
+        "stop": ["END"],
+        "tool_choice": "required",
+    }
+    (tmp_path / "chat.json").write_text(json.dumps(request))
+    prompt = load_prompt(tmp_path / "chat.json")
+    assert (prompt.settings.max_tokens, prompt.settings.sampling.stop) == (300, ("END",))
+    assert "forced choice" in messages(prompt)

@@ -14,12 +14,14 @@ from ablato.measure.policy import Design
 from ablato.models.cache import reply_key
 from ablato.models.calling.budget import Limits
 from ablato.models.traits import thinking_tokens
-from ablato.prompt import Prompt, Variant, refuse_errors
+from ablato.prompt import Prompt, Scenario, Variant, refuse_errors
+from ablato.prompt.passages import wordings
 from ablato.results import Estimate
 from ablato.store import Store, open_store
 from ablato.workspace.history import inherit_runs
 from ablato.workspace.last_run import Start, start_from_last_run
 
+_LOGGED_LOOKED_AT = 50
 _LEAST_LEFT = 0.1
 """Of a run that was stopped late: the estimate has turned out too low."""
 
@@ -55,7 +57,9 @@ def plan_without_key(path: Path, prompt: Prompt, options: RunOptions) -> Plan:
     refuse_errors(prompt)
     reasoning = prompt.settings.sampling.reasoning
     room = (
-        reasoning if isinstance(reasoning, int) else 4 * thinking_tokens(model, reasoning or "none")
+        reasoning
+        if isinstance(reasoning, int) and reasoning > 0
+        else 4 * thinking_tokens(model, reasoning or "none")
     )
     max_tokens = prompt.settings.max_tokens or model.provider.max_tokens + room
     nothing = Estimate(0, 0, None, None, model.is_free)
@@ -94,6 +98,7 @@ def _design(prompt: Prompt, options: RunOptions) -> Design:
 
 def _require_something_to_measure(path: Path, prompt: Prompt, design: Design) -> None:
     refuse_errors(prompt)
+    _refuse_copies_in_the_log(prompt)
     if not prompt.segments:
         raise InputError(
             f"{prompt.name} has no text that could be removed. Write the prompt first."
@@ -102,6 +107,23 @@ def _require_something_to_measure(path: Path, prompt: Prompt, design: Design) ->
         raise InputError(
             f"{prompt.name} has no scenarios: inputs to try the prompt on. "
             f"Add some under `scenarios:` in its settings, or start with `ablato init {path}`."
+        )
+
+
+def _refuse_copies_in_the_log(prompt: Prompt) -> None:
+    """A removed line would still be sent there, and so would look idle."""
+    logged = [x for x in prompt.settings.scenarios[:_LOGGED_LOOKED_AT] if x.logged]
+    lines = [x for x in wordings(prompt) if len(x.split()) > 2] if logged else []
+
+    def holds_a_copy(scenario: Scenario) -> bool:
+        said = (scenario.user or "", *(x.text for x in scenario.history if x.role == "user"))
+        text = " ".join(" ".join(said).split())
+        return any(line in text for line in lines)
+
+    if 2 * sum(map(holds_a_copy, logged)) > len(logged):
+        raise InputError(
+            f"The logged messages hold text of {prompt.name} itself, so a removed line would still "
+            "be sent. Export the inputs without the prompt around them, or use `ablato record`."
         )
 
 

@@ -54,7 +54,9 @@ async def carry_out(
         if (now := session.now_at(path)) != path:
             follow_rename(path, now)
         # Even a cancelled job leaves replies in the store, which lower the estimate.
-        session.refresh([x for x in session.documents.values() if x.path in (now, file_of(now))])
+        await session.published(
+            [x for x in session.documents.values() if x.path in (now, file_of(now))]
+        )
 
 
 def _refuse_if_busy(call: Call) -> None:

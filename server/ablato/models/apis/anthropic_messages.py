@@ -119,7 +119,7 @@ class Bodies:
     def __init__(self, model: ModelName) -> None:
         self._model = model
         self.sets_temperature = not known_limits(model)
-        self._sends_schema = True
+        self._sends_schema = self._marks_cache = True
         self._unsent: set[str] = set()
         self._flattened: set[str] = set()
 
@@ -144,7 +144,7 @@ class Bodies:
         body = {
             "model": self._model.name,
             "max_tokens": request.max_tokens,
-            **_conversation(request),
+            **_conversation(request, {"cache_control": _CACHED} if self._marks_cache else {}),
         }
         if request.tools:
             body["tools"] = [self._tool(tool) for tool in request.tools]
@@ -171,6 +171,13 @@ class Bodies:
                 "budget_tokens"
             )
             raise no_reasoning(self._model, asked or "none")
+        blocks = (
+            *sent.get("system", ()),
+            *(x for turn in sent.get("messages", ()) for x in turn["content"]),
+        )
+        if "cach" in complaint and any("cache_control" in as_mapping(x) for x in blocks):
+            self._marks_cache = False
+            return True
         if "temperature" in sent and re.search("temperature|anthropic-version|top_k", complaint):
             self.sets_temperature = False
             return True
@@ -218,7 +225,7 @@ class Bodies:
         return None
 
 
-def _conversation(request: Request) -> dict[str, Any]:
+def _conversation(request: Request, mark: dict[str, Any]) -> dict[str, Any]:
     """Blank messages are left out, as the API refuses them."""
     system: list[dict[str, Any]] = []
     tail: list[dict[str, Any]] = []
@@ -236,7 +243,7 @@ def _conversation(request: Request) -> dict[str, Any]:
             elif turn.role == "system":
                 (tail or system).extend(said)
             elif turn.is_memory and said:
-                first = {"type": "text", "text": encodable(turn.prefix), "cache_control": _CACHED}
+                first = {"type": "text", "text": encodable(turn.prefix), **mark}
                 rest = [{"type": "text", "text": turn.text[-turn.uncached :].lstrip()}]
                 messages.append({"role": "user", "content": [first, *rest * bool(turn.uncached)]})
             elif calls := list(map(_use, turn.tool_calls, ids)):
@@ -246,7 +253,7 @@ def _conversation(request: Request) -> dict[str, Any]:
     if not system:
         return {"messages": messages}
     # One variant of the prompt meets every scenario, so the system text is the part to cache.
-    cached = {**system[-1], "cache_control": _CACHED}
+    cached = {**system[-1], **mark}
     return {"messages": messages, "system": [*system[:-1], cached, *tail]}
 
 

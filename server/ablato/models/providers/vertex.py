@@ -5,12 +5,12 @@ from functools import partial
 from ablato.errors import SetupError
 from ablato.models.apis import opened
 from ablato.models.completion import Adapter
-from ablato.models.provider import Extra, ModelName, Provider
+from ablato.models.provider import Extra, ModelName, Provider, from_environment
 from ablato.models.traits import claude_takes_prefill
 
 
 def _messages(model: ModelName) -> Adapter:
-    from anthropic import AsyncAnthropicVertex
+    from anthropic import NOT_GIVEN, AsyncAnthropicVertex
 
     from ablato.models.apis.anthropic_messages import (
         AnthropicMessages,
@@ -18,9 +18,15 @@ def _messages(model: ModelName) -> Adapter:
         with_own_headers,
     )
 
+    project = from_environment("ANTHROPIC_VERTEX_PROJECT_ID") or from_environment(
+        "GOOGLE_CLOUD_PROJECT"
+    )
     try:
         client = AsyncAnthropicVertex(
-            access_token=model.key or None, base_url=model.custom_url, **client_options()
+            project_id=project or NOT_GIVEN,
+            access_token=model.key or None,
+            base_url=model.custom_url,
+            **client_options(),
         )
     except Exception as error:  # Also the cloud's own library, on a faulty profile.
         raise SetupError(

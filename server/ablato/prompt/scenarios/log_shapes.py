@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ablato.text.yaml_document import as_mapping
-from ablato.wire.conversations import entries_of
+from ablato.wire.conversations import entries_of, read_conversation
 from ablato.wire.prose import functions_in
 
 SHAPES = (
@@ -15,7 +15,7 @@ SHAPES = (
     "exports, and Claude Code or Codex transcripts"
 )
 _CUT_SHORT = "messages that the exporter cut short"
-_OPENS_AS_JSON = re.compile(r'\s*(?:\[\s*)*\{\s*"')
+_OPENS_AS_JSON = re.compile(r'\s*(?:\[\s*)*\{\s*"|<truncated due to size')
 _REQUEST_KEYS = ("messages", "contents", "input", "prompt")
 
 
@@ -37,7 +37,7 @@ def exchanges_in(record: dict[str, Any], variables: Collection[str] = ()) -> lis
         case {"body": dict(body)} | {"params": dict(body)} | {"request": dict(body)} if _is_request(
             body
         ):
-            return [_exchange(body, None, ())]
+            return [] if "embeddings" in str(record.get("url")) else [_exchange(body, None, ())]
         case {"resourceSpans": list(inner)} | {"scopeSpans": list(inner)} | {"spans": list(inner)}:
             return [found for part in inner for found in exchanges_in(as_mapping(part)) or ()]
         case {"attributes": dict() | list()} | {"gen_ai.input.messages": _}:
@@ -138,6 +138,8 @@ def _exchange(given: object, reply: object, variables: Collection[str]) -> Excha
     if _is_cut(given):
         return Exchange([], fault=_CUT_SHORT)
     request = as_mapping(_decoded(given))
+    if request.get("previous_response_id") or request.get("conversation"):
+        return Exchange([], fault="earlier turns that only the provider has")
     answered = [] if _is_cut(reply) else _listed(reply, "assistant")
     has_turns = any(isinstance(request.get(key), list) for key in _REQUEST_KEYS)
     if not has_turns and request.keys() & variables:
@@ -146,15 +148,20 @@ def _exchange(given: object, reply: object, variables: Collection[str]) -> Excha
         _is_request(request) and request.keys() & {"model", "tools", "instructions", "system"}
     )
     entries = entries_of(request) if is_whole else _listed(given, "user")
-    asked = [y for x in entries for y in (x if isinstance(x, list) else [x])]
+    asked = [y for x in entries for y in (x if isinstance(x, list) and _is_a_batch(x) else [x])]
     if request and asked == [request] and "role" not in request:
         return Exchange([], fault="inputs that are no messages, and none of the prompt's variables")
     # With LangChain, Langfuse logs each definition of a tool as a message.
     defined = [as_mapping(x)["content"] for x in asked if _defines_a_tool(as_mapping(x))]
     asked = [x for x in asked if not _defines_a_tool(as_mapping(x))]
     tools = [*defined, *functions_in(request)]
-    repeats = answered[: len(asked)] == asked  # An agent's output repeats its input.
+    # An agent's output repeats its input, with ids added.
+    repeats = read_conversation(answered[: len(asked)]) == read_conversation(asked)
     return Exchange(answered if repeats else [*asked, *answered], tools, not answered)
+
+
+def _is_a_batch(entry: list[Any]) -> bool:
+    return not (entry and isinstance(entry[0], str))
 
 
 def _defines_a_tool(message: dict[str, Any]) -> bool:

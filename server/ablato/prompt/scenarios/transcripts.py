@@ -10,8 +10,16 @@ from ablato.wire.conversations import read_conversation
 
 Event = tuple[int, dict[str, Any]]
 """Its line, and its fields."""
-_FROM_CODEX_ITSELF = ("# AGENTS.md instructions", "<user_instructions>", "<environment_context>")
-"""A copy of AGENTS.md in the history would make each of its lines look idle."""
+_FROM_THE_HOST = (
+    "<system-reminder>",
+    "<command-name>",
+    "<command-message>",
+    "<local-command-",
+    "# AGENTS.md instructions",
+    "<user_instructions>",
+    "<environment_context>",
+)
+"""Its own notes. A copy of the prompt in the history would make each of its lines look idle."""
 
 
 def is_event(record: dict[str, Any]) -> bool:
@@ -44,7 +52,11 @@ def _claude_code(events: dict[str, Event]) -> Iterator[tuple[int, Exchange]]:
         for key, role in {
             said[x].get("id") or x: said[x].get("role") for x in reversed(branch) if x in said
         }.items():
-            blocks = [x for x in replies[key] if not _is_result(x)]
+            blocks = [
+                x
+                for x in replies[key]
+                if not (_is_result(x) or str(x.get("text")).startswith(_FROM_THE_HOST))
+            ]
             answers = [results[x["id"]] for x in blocks if str(x.get("id")) in results]
             messages += [{"role": role, "content": blocks}, {"role": "user", "content": answers}]
         if messages:
@@ -83,4 +95,4 @@ def _codex(events: list[Event]) -> Iterator[tuple[int, Exchange]]:
 
 def _is_from_codex_itself(item: object) -> bool:
     texts = (x.text for x in read_conversation([item]).messages if x.role == "user")
-    return any(text.lstrip().startswith(_FROM_CODEX_ITSELF) for text in texts)
+    return any(text.lstrip().startswith(_FROM_THE_HOST) for text in texts)

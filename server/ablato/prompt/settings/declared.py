@@ -18,17 +18,10 @@ from ablato.text.tables import column_key
 from ablato.text.yaml_document import Document, Path, as_mapping
 from ablato.wire.requests import reasoning_in
 
-_SAMPLING = (("config",), ("modelParameters",), ("model", "parameters"), ("model", "options"))
+_SAMPLING = ((), ("config",), ("modelParameters",), ("model", "parameters"), ("model", "options"))
 _OTHER_SAMPLING = ("top_p", "top_k", "frequency_penalty", "presence_penalty")
 _HOSTS = {"azure_openai": "azure", "azure": "azure", "foundry": "azure"}
-_TOKEN_LIMITS = (
-    ("config", "maxOutputTokens"),
-    ("modelParameters", "max_tokens"),
-    ("modelParameters", "maxTokens"),
-    ("modelParameters", "max_completion_tokens"),
-    ("model", "parameters", "max_tokens"),
-    ("model", "options", "maxOutputTokens"),
-)
+_TOKEN_LIMITS = ("maxoutputtokens", "maxtokens", "maxcompletiontokens")
 RESPONSE_FORMAT = ("model", "parameters", "response_format")
 SCHEMA_PATHS: tuple[tuple[str, ...], ...] = (
     ("jsonSchema",),
@@ -40,6 +33,7 @@ SCHEMA_PATHS: tuple[tuple[str, ...], ...] = (
 _FORMATS = (
     ("output", "format"),
     ("responseFormat",),
+    ("response_format", "type"),
     ("model", "parameters", "response_format", "type"),
 )
 
@@ -75,10 +69,18 @@ def own_sampling(front: Document) -> Sampling:
         schema=json.dumps(schema, default=str) if schema else None,
         others=tuple((name, value) for name, value in numbers if isinstance(value, int | float)),
         reasoning=reasoning_in(
-            {x: y for path in ((), *_SAMPLING) for x, y in as_mapping(front.at(*path)).items()}
+            {x: y for path in _SAMPLING for x, y in as_mapping(front.at(*path)).items()}
         ),
         is_strict=any(front.at(*path[:-1], "strict") is True for path in SCHEMA_PATHS),
     )
+
+
+def report_forced_tools(front: Document) -> None:
+    for path in ((*x, key) for x in _SAMPLING for key in ("tool_choice", "toolChoice")):
+        if front.at(*path) not in (None, "auto"):
+            report_unsupported(
+                front, front.span(path), "A forced choice of tool", "Use `ablato record`."
+            )
 
 
 def own_temperature(front: Document) -> float | None:
@@ -98,7 +100,8 @@ def _number(value: object) -> object:
 
 
 def own_token_limit(front: Document) -> int | None:
-    limits = (front.at(*path) for path in _TOKEN_LIMITS)
+    given = _sampling_keys(front)
+    limits = (given[key] for key in _TOKEN_LIMITS if key in given)
     return next((int(n) for n in limits if type(n) in (int, float) and n >= 1), None)
 
 

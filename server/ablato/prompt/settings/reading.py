@@ -14,6 +14,7 @@ from ablato.prompt.settings.declared import (
     own_sampling,
     own_temperature,
     own_token_limit,
+    report_forced_tools,
 )
 from ablato.prompt.settings.file_values import file_named, with_files
 from ablato.prompt.settings.inputs import (
@@ -142,6 +143,7 @@ class SettingsReader:
         filed = (x for name, path in own_tool_files(front) for x in self._tools(front, name, path))
         tools = distinct(*self._tools(*value_at("tools")), *own_tools(front, file_name), *filed)
         sampling = own_sampling(front)
+        report_forced_tools(front)
         self.describing += [at("tools")[0], front]
         return Settings(
             model=data.get("model", own_model(front)),
