@@ -30,7 +30,7 @@ wait_for("a hint", function() return #vim.lsp.inlay_hint.get({ bufnr = 0 }) > 0 
 seen.hint = vim.lsp.inlay_hint.get({ bufnr = 0 })[1].inlay_hint.label
 
 vim.cmd.AblatoRun()
-wait_for("verdicts", function() return #diagnostics() > 0 end)
+wait_for("verdicts", function() return table.concat(diagnostics()):find("ignored") ~= nil end)
 seen.verdicts = diagnostics()
 
 vim.fn.search("very best")

@@ -132,7 +132,8 @@ def test_in_an_editor_a_click_posts_its_line(show):
     page.locator("#segment-6 > summary").click()
     expect(page.locator("#segment-6 .reply").first).to_be_visible()
     page.locator("#line-5 .marked").click()
-    assert page.evaluate("posted") == [{"line": 2}, {"line": 7}, {"line": 5}]
+    posted = [(x["place"], x["text"]) for x in page.evaluate("posted")]
+    assert posted == [(str(n), f"Mention the offer number {n}.") for n in (2, 7, 5)]
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def test_lines_are_ticked_in_the_panel_and_cut_after_a_diff(vscode):
     vscode.open("panel.prompt", shop("panel", FILLED) + "\n## Care\nNever give medical advice.\n")
     run(vscode)
     vscode.button("What Can Go").click()
-    expect(vscode.row("3 can go")).to_contain_text("per 1,000 calls")
+    expect(vscode.row("3 can go")).to_contain_text("/1k calls")
     expect(vscode.row("Cut 3 lines")).to_contain_text("saves")
     vscode.row("1 untested").click()
     expect(vscode.row("guard: Never give").get_by_role("checkbox")).not_to_be_checked()

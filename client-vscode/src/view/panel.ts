@@ -11,7 +11,7 @@ import {
 } from "vscode";
 import type { ActiveRuns } from "../run/active";
 import type { Connection } from "../server/connection";
-import { ask, type Line, type Lines, type Status } from "../server/protocol";
+import { ask, type Line, type Lines, type ListedPrompt, type Status } from "../server/protocol";
 import type { Marks } from "./marks";
 import { cutRow, groupRow, lineRow, promptRow, runRow } from "./panelRows";
 import { reveal } from "./revealing";
@@ -73,8 +73,9 @@ export class Panel implements TreeDataProvider<Row>, Disposable {
     const client = await this.connection.client();
     const prompts = (client && (await ask(client, "ablato.prompts"))) ?? [];
     const active = window.activeTextEditor?.document.uri.fsPath;
-    return prompts.map((prompt) => {
-      const isOpen = prompts.length <= FEW_PROMPTS || Uri.parse(prompt.address).fsPath === active;
+    const isActive = ({ address }: ListedPrompt) => Uri.parse(address).fsPath === active;
+    return [...prompts.filter(isActive), ...prompts.filter((x) => !isActive(x))].map((prompt) => {
+      const isOpen = prompts.length <= FEW_PROMPTS || isActive(prompt) || prompt.isRecording;
       return { item: promptRow(prompt, isOpen), children: () => this.rowsOf(prompt.address) };
     });
   }

@@ -26,7 +26,7 @@ export function cutRow(address: string, ticked: readonly Line[], all: Lines): Tr
   const share = Math.round((100 * tokensOf(ticked)) / tokensOf(all.lines));
   const segments = ticked.map(({ position, text }) => ({ position, text }));
   return Object.assign(new TreeItem(`Cut ${count(ticked.length, "line")}…`), {
-    description: `saves ${share}%: ${size(ticked, all)}`,
+    description: [`saves ${share}%`, ...cost(ticked, all)].join(" · "),
     tooltip: `Tries the shorter prompt, and shows a diff. It saves ${size(ticked, all)}.`,
     iconPath: new ThemeIcon("play", new ThemeColor("ablato.ignored")),
     command: { command: "ablato.prune", title: "Cut", arguments: [address, { segments }] },
@@ -34,7 +34,7 @@ export function cutRow(address: string, ticked: readonly Line[], all: Lines): Tr
 }
 
 export function groupRow(address: string, status: Status, lines: readonly Line[], all: Lines): TreeItem {
-  const isOpen = status === "can go" || status === "broken";
+  const isOpen = status === "broken" || lines.some((line) => line.isSuggested);
   return Object.assign(new TreeItem(`${lines.length} ${status}`, isOpen ? Expanded : Collapsed), {
     id: `${address} ${status}`,
     description: size(lines, all),
@@ -46,19 +46,22 @@ export function groupRow(address: string, status: Status, lines: readonly Line[]
 export function lineRow(address: string, line: Line, isTicked: boolean): TreeItem {
   const { Checked, Unchecked } = TreeItemCheckboxState;
   const guard = line.isGuard ? "\nA guard: it is there for the rare case." : "";
-  return Object.assign(new TreeItem(line.isGuard ? `guard: ${line.text}` : line.text), {
-    description: line.place,
+  return Object.assign(new TreeItem(line.isGuard && line.mayGo ? `guard: ${line.text}` : line.text), {
+    description: `line ${line.place}`,
     tooltip: `${line.text}\nLine ${line.place}, ${count(line.tokens, "token")}.${guard}`,
     checkboxState: line.mayGo ? (isTicked ? Checked : Unchecked) : undefined,
     command: { command: "ablato.revealLine", title: "Show", arguments: [address, line] },
   });
 }
 
-function size(lines: readonly Line[], { dollarsAToken }: Lines): string {
-  const tokens = tokensOf(lines);
-  if (!dollarsAToken) return count(tokens, "token");
-  const dollars = 1000 * tokens * dollarsAToken;
-  return `${count(tokens, "token")}, $${dollars.toFixed(dollars < 0.1 ? 3 : 2)} per 1,000 calls`;
+function size(lines: readonly Line[], all: Lines): string {
+  return [count(tokensOf(lines), "token"), ...cost(lines, all)].join(" · ");
+}
+
+/** Empty where the price is unknown. */
+function cost(lines: readonly Line[], { dollarsAToken }: Lines): string[] {
+  const dollars = 1000 * tokensOf(lines) * (dollarsAToken ?? 0);
+  return dollars ? [`$${dollars.toFixed(dollars < 0.1 ? 3 : 2)}/1k calls`] : [];
 }
 
 function tokensOf(lines: readonly Line[]): number {

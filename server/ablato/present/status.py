@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from ablato.present import verdicts
 from ablato.prompt import Prompt
 from ablato.results import RunResult
+from ablato.rules import Rule
 from ablato.text.spans import Location
 from ablato.tracking import TrackedVerdict, track
 
@@ -48,6 +49,9 @@ def words_beside(verdict: TrackedVerdict, twins: Sequence[Location]) -> str:
         return f"needed: {verdicts.why(result, verdict.run, twins)}"
     elif status == "needed" or result.verdict == "harmful":
         change = verdicts.main_change(result)
+        own = {Rule(x.kind, x.value, "auto").label for x in result.rules if x.stated_here}
+        if any(x.kind == "rule-fails" and own.intersection(x.terms) for x in result.changes):
+            change = "break this rule"  # Its hint stands just before.
         reason = change and f"without it, replies {change}"
     else:
         reason = {

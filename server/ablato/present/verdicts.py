@@ -199,6 +199,12 @@ def _evidence(result: SegmentResult, twins: Sequence[Location]) -> str | None:
 def main_change(result: SegmentResult) -> str:
     """What replies do without it: `lose “nine”`. Empty where that is not known."""
     change = result.frequency.change if result.frequency else next(iter(result.changes), None)
+    if (
+        change
+        and change.kind == "loses"
+        and any(" " in x and x.rstrip("…") in " ".join(result.text.split()) for x in change.terms)
+    ):
+        return "lose what it says"
     return _describe(replace(change, terms=change.terms[:2])) if change else ""
 
 

@@ -37,7 +37,7 @@ async def test_words_stand_at_the_end_of_a_line_and_only_where_there_is_somethin
     assert all(x.position.character == len(lines[x.position.line]) for x in hints)
     assert [x.label for x in hints] == [
         "≤ 12 words",
-        "needed: without it, replies break the rule “≤ 12 words”",
+        "needed: without it, replies break this rule",
         "“Do your very best.” can go",
     ]
     assert "1 needed, 1 can go, 2 untested" in editor.client.messages[-1].message

@@ -67,6 +67,12 @@ def _hints(
 ) -> Iterator[_Hint]:
     prompt, tracked = analysis.prompt, analysis.verdicts if with_verdicts else {}
     texts = wordings(prompt) if tracked else []
+    on_line = defaultdict[int, set[Status | None]](set)
+    for position, x in (
+        (at, x) for at, x in enumerate(prompt.segments) if x.file == shown.file and tracked
+    ):
+        for line in (x.line, x.last_line):
+            on_line[line].add(status_of(tracked[position]) if position in tracked else None)
     for position, segment in enumerate(prompt.segments):
         if (
             segment.file != shown.file
@@ -84,13 +90,7 @@ def _hints(
             and not segment.kept
             and (words := words_beside(verdict, verdict.twins_in(prompt)))
         ):
-            beside = (
-                x for x in prompt.segments[max(position - 1, 0) : position + 2] if x is not segment
-            )
-            if any(
-                x.file == segment.file and segment.last_line in (x.line, x.last_line)
-                for x in beside
-            ):
+            if len(on_line[segment.last_line]) > 1:
                 words = f"“{verdicts.shorten(texts[position], _QUOTED_WIDTH)}” {words}"
             detail = f"{verdicts.sentence(verdict.result)} {verdicts.advice(verdict.result)}"
             yield _Hint(segment.location, words, detail, status_of(verdict))

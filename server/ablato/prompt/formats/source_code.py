@@ -54,7 +54,7 @@ def likely_prompts(file: str, text: str) -> list[Expression]:
         is_telling = (
             found.messages or _TELLING_NAME.search(found.name) or _ADDRESSES_A_MODEL.search(typed)
         )
-        is_long = len(re.findall(r"[^\W\d] [^\W\d]", typed)) >= _FEWEST_WORDS
+        is_long = len(re.findall(r"(?<!\S)[\"'`]*[^\W\d]", typed)) > _FEWEST_WORDS
         return bool(is_telling) and is_long and not _NOT_PROSE.match(typed.lstrip("frFR'\"`"))
 
     return [x for x in expressions_in(file, text) or () if x.is_readable and is_likely(x)]
