@@ -16,7 +16,8 @@ import type { Marks } from "./marks";
 import { cutRow, groupRow, lineRow, promptRow, runRow } from "./panelRows";
 import { reveal } from "./revealing";
 
-const ORDER: Status[] = ["can go", "unused", "broken", "untested", "needed"];
+/** The longest open group comes last, so that it hides no other. */
+const ORDER: Status[] = ["needed", "broken", "untested", "can go", "unused"];
 const PAUSE_MS = 600;
 const FEW_PROMPTS = 3;
 
