@@ -87,4 +87,6 @@ def test_long_documents_are_input_in_the_system_text_and_in_the_users():
     roles = ("Argue for it, as a bold analyst.", "Argue against it, as a shy analyst.")
     found = prompts(*((None, f"{role}\n{x}\nSum it up.") for x in documents for role in roles))
     assert found == [[role, "Sum it up."] for role in roles]
+    found = prompts(*(("Be wise.", f"{role}\n{x}") for x in documents for role in roles))
+    assert found == [["Be wise.", role] for role in roles]
     assert prompts((None, "My card is lost. Help me.")) == [[]]

@@ -20,7 +20,7 @@ from ablato.lsp.features.diagnostics import by_file, findings, merged
 from ablato.lsp.options import checks_on_save, read_options, shows_verdicts
 from ablato.lsp.protocol.workarounds import Server
 from ablato.present import markdown
-from ablato.workspace.addresses import moved
+from ablato.workspace.addresses import file_of, moved
 from ablato.workspace.files import read_text
 from ablato.workspace.recordings import recordings_in, stored_in
 
@@ -77,9 +77,6 @@ class Session:
             item.uri, Path(name) if name else None, item.text, item.version, self.state
         )
         self.documents[item.uri] = document
-        self.renames = [
-            x for x in self.renames if x[0] != document.path
-        ]  # The name is in use again.
         self._share(document, item.text)
         self._publish_soon(document)
 
@@ -156,7 +153,7 @@ class Session:
         return [_real(folder) for folder in folders or [workspace.root_path] if folder]
 
     def now_at(self, path: Path) -> Path:
-        for old, new in self.renames:
+        for old, new in self.renames if not file_of(path).exists() else ():
             path = moved(path, old, new)
         return path
 

@@ -48,6 +48,13 @@ class Recordings:
         rows = self._database.rows("SELECT path FROM recordings ORDER BY path")
         return [path.decode("utf-8", "surrogatepass") for (path,) in rows]
 
+    def rename(self, old: str, new: str) -> None:
+        self._execute(
+            "UPDATE OR IGNORE recordings SET path = ? WHERE path = ?",
+            path_bytes(new),
+            path_bytes(old),
+        )
+
     def drop_orphans(self) -> None:
         self._execute(
             "DELETE FROM recorded_requests WHERE recording NOT IN (SELECT id FROM recordings)"

@@ -65,6 +65,8 @@ def follow_rename(old: Path, new: Path) -> None:
         for path in map(Path, store.measured_paths()):
             if (now := moved(path, old.resolve(), new.resolve())) != path:
                 store.copy_runs(str(path), str(now))
+        for path in map(Path, store.recordings.paths() if new.is_dir() else ()):
+            store.recordings.rename(str(path), str(moved(path, old.resolve(), new.resolve())))
 
 
 def measured_in(root: Path) -> list[Path]:

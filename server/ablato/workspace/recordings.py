@@ -1,7 +1,7 @@
 """A workspace's recorded prompts: from the store, or else from the records that are committed."""
 
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
@@ -26,12 +26,13 @@ from ablato.workspace.searching import workspace_files
 
 def load_recording(path: Path, bare: Prompt) -> Prompt:
     """`bare` has only its settings. A record that is fresh beats a recording that is not."""
-    with open_store() as store:
-        recording = store.recordings.get(file_key(path))
-        number = store.recordings.id_of(file_key(path))
-    saved = None
+    recording = number = saved = None
     with suppress(InputError):  # The quick checks report a record that cannot be read.
         saved = read_record(path)
+    # A record needs no store.
+    with suppress(AblatoError) if saved else nullcontext(), open_store() as store:
+        recording = store.recordings.get(file_key(path))
+        number = store.recordings.id_of(file_key(path))
     from_saved = saved and from_record(path, bare, saved)
     if recording is None:
         if from_saved:

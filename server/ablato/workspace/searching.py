@@ -17,7 +17,7 @@ from ablato.workspace.boundary import refuse_private
 from ablato.workspace.discovery import files_under
 from ablato.workspace.files import read_text
 
-_MOST_FILES = 200_000
+_MOST_FILES = 30_000
 _COPIES = (RECORD_SUFFIX, ".log", ".map", ".lock", ".snap", ".pyc", ".har")
 """Endings of files that repeat text which is written elsewhere."""
 _FOLDER_OF_COPIES = re.compile(r"cassettes?$|^__(?:snapshots|recordings)__$")

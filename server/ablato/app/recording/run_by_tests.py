@@ -28,6 +28,8 @@ def command_job(
 ) -> Job[RunResult]:
     if not command.strip():
         raise InputError('--command is empty. Name one, as in --command "pytest evals".')
+    if not options.max_calls:
+        raise InputError("The command could make no call. Raise --max-calls.")
     if not prompt.traffic:
         raise InputError(f"{path.name} is in no recording. Run first: ablato record -- {command}")
     if options.model or options.batch or options.thorough or options.method == "classic":

@@ -19,6 +19,7 @@ _VERSIONS_THAT_ARE_INPUT = 3
 """So many rare versions with one opening are one template with much input, such as documents."""
 _RARE = 2
 _MARK_WORDS = 6
+_SHORTEST_TEMPLATE = 300
 
 
 @dataclass
@@ -40,14 +41,19 @@ class Group:
     """The first or last words of a template, which tell it better than its long inputs do."""
 
     @property
-    def is_template(self) -> bool:
-        """Whether its instructions, if it has any, stand in the user's message."""
+    def may_be_template(self) -> bool:
+        """Whether most of its instructions may stand in the user's message."""
+        size = len(self.texts.get(USER, ""))
+        return self.is_bare or size > max(len(self.texts.get(SYSTEM, "")), _SHORTEST_TEMPLATE)
+
+    @property
+    def is_bare(self) -> bool:
         return USER in self.texts and not any(x == SYSTEM or x[0] == "tool" for x in self.texts)
 
     @property
     def instructions(self) -> set[str]:
-        others = [USER] if self.is_template else [x for x in self.fixed if x != USER]
-        slots = [SYSTEM] if SYSTEM in self.fixed else others
+        slots = [SYSTEM] if SYSTEM in self.fixed else [x for x in self.fixed if x != USER]
+        slots += [USER] * bool(self.mark)
         return {sentence for slot in slots for sentence in self.fixed.get(slot, ())}
 
     def sentences(self, slot: Slot) -> list[Span]:
@@ -82,20 +88,20 @@ def group_of(target: tuple[str, str], body: dict[str, Any], digest: bytes, place
 
 def grouped(requests: Callable[[], Iterable[Group]]) -> list[Group]:
     """Reads the requests twice."""
-    openings = Counter(hash(_opening(x)) for x in requests() if x.is_template)
-    groups: list[Group] = []
+    distinct = {(hash(_opening(x)), hash(x.texts[USER])) for x in requests() if x.may_be_template}
+    openings, groups = Counter(opening for opening, _ in distinct), list[Group]()
     for request in requests():
         rivals = [x for x in groups if x.target == request.target]
-        if request.is_template:
-            has_opening = openings[hash(_opening(request))] > 1
-            request.mark = _opening(request) if has_opening else _ending(request)
-            best = next((x for x in rivals if x.mark == request.mark), None)
-        else:
-            best = _sharing_most(request, [x for x in rivals if not x.mark])
+        if request.may_be_template and openings[hash(_opening(request))] > 1:
+            request.mark = _opening(request)
+        elif request.is_bare:
+            request.mark = _ending(request)
+        alike = [x for x in rivals if x.mark == request.mark]
+        best = next(iter(alike), None) if request.mark else _sharing_most(request, alike)
         if best:
             best.take_in(request)
             continue
-        alike = [x for x in rivals if x.calls[()] <= _RARE and _open_alike(x, request)]
+        alike = [x for x in alike if x.calls[()] <= _RARE and _open_alike(x, request)]
         for other in alike * (len(alike) >= _VERSIONS_THAT_ARE_INPUT):
             request.take_in(other)
             request.has_long_inputs = True
