@@ -72,7 +72,7 @@ def test_from_the_code_action_to_verdicts(vscode, model, released):
 
     expect(vscode.faded).to_have_count(1)
     expect(vscode.gutter_icons).to_have_count(2)
-    expect(vscode.line("without it, replies break this rule")).to_contain_text("needed")
+    expect(vscode.line("the rule fails without it")).to_contain_text("needed")
     expect(vscode.button("Show Report")).to_be_visible()
     expect(vscode.status_bar).to_contain_text("Ablato: measured")
     vscode.command("View: Focus Problems")

@@ -64,6 +64,7 @@ export interface Lines {
   readonly scope: string | null;
   readonly isStale: boolean;
   readonly isPartial: boolean;
+  readonly needsRecording: boolean;
   readonly dollarsAToken: number | null;
 }
 

@@ -104,6 +104,6 @@ export class Panel implements TreeDataProvider<Row>, Disposable {
   }
 }
 
-function needsRun({ scope, isStale, isPartial }: Lines): boolean {
-  return !scope || isStale || isPartial;
+function needsRun({ scope, isStale, isPartial, needsRecording }: Lines): boolean {
+  return !scope || needsRecording || isStale || isPartial;
 }

@@ -11,22 +11,25 @@ export function promptRow({ name, address, isRecording }: ListedPrompt, isOpen: 
   return Object.assign(item, { id: address, iconPath: new ThemeIcon(isRecording ? "record" : "file") });
 }
 
-export function runRow(address: string, { scope, isPartial }: Lines): TreeItem {
+export function runRow(address: string, { scope, isPartial, needsRecording }: Lines): TreeItem {
+  if (needsRecording) {
+    const command = { command: "ablato.recordApp", title: "Record" };
+    return Object.assign(new TreeItem("Record again"), { command, iconPath: new ThemeIcon("record") });
+  }
   const [label, description] = !scope
     ? ["Run ablation", "not measured yet"]
     : isPartial
       ? ["Go on", "the run is partial"]
-      : ["Run again", "the text has changed"];
+      : ["Run again", "the verdicts are stale"];
   const command = { command: "ablato.run", title: label, arguments: [address] };
   return Object.assign(new TreeItem(label), { description, command, iconPath: new ThemeIcon("play") });
 }
 
 export function cutRow(address: string, ticked: readonly Line[], all: Lines): TreeItem {
   if (ticked.length === 0) return Object.assign(new TreeItem(""), { description: "Tick the lines to cut" });
-  const share = Math.round((100 * tokensOf(ticked)) / tokensOf(all.lines));
   const segments = ticked.map(({ position, text }) => ({ position, text }));
   return Object.assign(new TreeItem(`Cut ${count(ticked.length, "line")}…`), {
-    description: [`saves ${share}%`, ...cost(ticked, all)].join(" · "),
+    description: `saves ${size(ticked, all)}`,
     tooltip: `Tries the shorter prompt, and shows a diff. It saves ${size(ticked, all)}.`,
     iconPath: new ThemeIcon("play", new ThemeColor("ablato.ignored")),
     command: { command: "ablato.prune", title: "Cut", arguments: [address, { segments }] },
@@ -47,8 +50,8 @@ export function lineRow(address: string, line: Line, isTicked: boolean): TreeIte
   const { Checked, Unchecked } = TreeItemCheckboxState;
   const guard = line.isGuard ? "\nA guard: it is there for the rare case." : "";
   return Object.assign(new TreeItem(line.isGuard && line.mayGo ? `guard: ${line.text}` : line.text), {
-    description: `line ${line.place}`,
-    tooltip: `${line.text}\nLine ${line.place}, ${count(line.tokens, "token")}.${guard}`,
+    description: line.place === "–" ? "found in no one place" : line.place.replace(/^\d+$/, "line $&"),
+    tooltip: `${line.text}\n${count(line.tokens, "token")}.${guard}`,
     checkboxState: line.mayGo ? (isTicked ? Checked : Unchecked) : undefined,
     command: { command: "ablato.revealLine", title: "Show", arguments: [address, line] },
   });
@@ -61,7 +64,7 @@ function size(lines: readonly Line[], all: Lines): string {
 /** Empty where the price is unknown. */
 function cost(lines: readonly Line[], { dollarsAToken }: Lines): string[] {
   const dollars = 1000 * tokensOf(lines) * (dollarsAToken ?? 0);
-  return dollars ? [`$${dollars.toFixed(dollars < 0.1 ? 3 : 2)}/1k calls`] : [];
+  return dollars ? [`$${dollars < 0.1 ? dollars.toPrecision(1) : dollars.toFixed(2)}/1k calls`] : [];
 }
 
 function tokensOf(lines: readonly Line[]): number {

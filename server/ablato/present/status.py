@@ -51,7 +51,7 @@ def words_beside(verdict: TrackedVerdict, twins: Sequence[Location]) -> str:
         change = verdicts.main_change(result)
         own = {Rule(x.kind, x.value, "auto").label for x in result.rules if x.stated_here}
         if any(x.kind == "rule-fails" and own.intersection(x.terms) for x in result.changes):
-            change = "break this rule"  # Its hint stands just before.
+            return f"{status}: the rule fails without it"  # Its hint stands just before.
         reason = change and f"without it, replies {change}"
     else:
         reason = {

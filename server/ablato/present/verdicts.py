@@ -4,7 +4,6 @@ import json
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Literal
 
 from ablato.results import (
@@ -127,6 +126,10 @@ _UNQUOTED_CHANGES: dict[ChangeKind, str] = _CHANGES | {
     "differs": "differ in a label, field or tool call",
     "settles": "vary less in a label, field or tool call",
 }
+_MOST_TELLING: tuple[ChangeKind, ...] = (
+    *("wrong", "right", "rule-fails", "rule-passes", "skips", "calls", "loses", "gains"),
+    *("differs", "more", "less"),
+)
 WORKING = ("critical", "high", "low", "contextual")
 
 OLDER_METHOD = "from an older method: run again"
@@ -198,14 +201,13 @@ def _evidence(result: SegmentResult, twins: Sequence[Location]) -> str | None:
 
 def main_change(result: SegmentResult) -> str:
     """What replies do without it: `lose “nine”`. Empty where that is not known."""
-    change = result.frequency.change if result.frequency else next(iter(result.changes), None)
-    if (
-        change
-        and change.kind == "loses"
-        and any(" " in x and x.rstrip("…") in " ".join(result.text.split()) for x in change.terms)
-    ):
+    kinds = (kind for kind in _MOST_TELLING if any(x.kind == kind for x in result.changes))
+    kind = next(kinds, result.changes[0].kind if result.changes else None)
+    terms = _distinct_terms([term for x in result.changes if x.kind == kind for term in x.terms])
+    own = " ".join(result.text.split())
+    if kind == "loses" and any(" " in term and term.rstrip("…") in own for term in terms):
         return "lose what it says"
-    return _describe(replace(change, terms=change.terms[:2])) if change else ""
+    return _describe(Change(kind, (max(terms, key=len),) if terms else ())) if kind else ""
 
 
 def own_rules(result: SegmentResult) -> list[RuleEffect]:

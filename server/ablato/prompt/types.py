@@ -194,6 +194,11 @@ class Traffic:
     cut: frozenset[int] = frozenset()
     """The segments that every request leaves out, to try a shorter prompt."""
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the app must be recorded before a run."""
+        return bool(self.changed) or not self.calls
+
 
 @dataclass(frozen=True, slots=True)
 class Prompt:

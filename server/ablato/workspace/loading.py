@@ -30,6 +30,7 @@ from ablato.workspace.addresses import SETTINGS_SUFFIX, file_of, is_recording
 from ablato.workspace.boundary import check_link, refuse_private, resolved, workspace_of
 from ablato.workspace.discovery import files_under
 from ablato.workspace.files import read_text, source_at
+from ablato.workspace.history import measured_in
 from ablato.workspace.imports import imports_of
 from ablato.workspace.log_files import log_at
 from ablato.workspace.recordings import load_recording, recordings_holding
@@ -139,11 +140,16 @@ def prompts_in(path: Path) -> list[Path]:
 
 
 def strings_in(file: Path, text: str) -> list[Expression]:
-    """Those of a source file that look like prompts, or that its settings name."""
+    """Those of a source file that look like prompts, have settings, or were measured."""
     likely, named = likely_prompts(file.name, text), dict[str, Any]()
     with suppress(InputError):
         named = as_mapping(read_yaml(_read_unless_linked_out(settings_path(file))).at("prompts"))
-    meant = (string_meant(file, text, name) for name in (*named, *records_of(file).values()))
+    measured = (
+        x.name.partition("::")[2]
+        for x in measured_in(file.parent.resolve())
+        if x.name.startswith(f"{file.name}::") and x.parent == file.parent.resolve()
+    )
+    meant = (string_meant(file, text, x) for x in (*named, *records_of(file).values(), *measured))
     return sorted(
         {x.name: x for x in (*likely, *filter(None, meant))}.values(), key=lambda x: x.start
     )

@@ -30,7 +30,7 @@ async def test_drafts_join_the_scenarios_after_consent_and_review(editor, provid
 
 async def test_no_settings_file_is_made_until_the_drafts_are_accepted(start_editor, tmp_path):
     settings = tmp_path / "shop.prompt.ablato.yaml"
-    editor = await start_editor(plain=True)
+    editor = await start_editor(settings={"model": "ollama/any"}, plain=True)
     uri = await editor.open(BAN)
     editor.button = 1
     await editor.choose(uri, "Suggest scenarios")
@@ -55,7 +55,7 @@ async def test_one_draft_is_taken_and_another_dropped(editor):
 
 
 async def test_a_plain_editor_asks_about_each_draft(start_editor):
-    editor = await start_editor(settings={"model": "ollama/any"}, plain=True)
+    editor = await start_editor(plain=True)
     uri, editor.clicks = await editor.open(SHOP + BAN), [0, 2, 0, 1]
     await editor.choose(uri, "Suggest scenarios")
     assert ("gout" in editor.texts[uri], "cough" in editor.texts[uri]) == (False, True)

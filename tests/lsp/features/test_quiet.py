@@ -37,7 +37,7 @@ async def test_words_stand_at_the_end_of_a_line_and_only_where_there_is_somethin
     assert all(x.position.character == len(lines[x.position.line]) for x in hints)
     assert [x.label for x in hints] == [
         "≤ 12 words",
-        "needed: without it, replies break this rule",
+        "needed: the rule fails without it",
         "“Do your very best.” can go",
     ]
     assert "1 needed, 1 can go, 2 untested" in editor.client.messages[-1].message
@@ -209,3 +209,23 @@ async def test_a_repeated_or_harmful_line_is_listed_once(editor, provider, line)
     ]
     assert len(listed) == 1, [x.message for x in await editor.diagnostics(uri)]
     assert not {"repeat", "contradiction"} & {x.code for x in listed}
+
+
+async def test_a_cut_across_files_is_one_edit(editor):
+    (editor.folder / "_tone.prompt").write_text("Take a deep breath.\nThe door is blue.\n")
+    uri = await measured(editor, SHOP + "{{> tone}}\n")
+    await editor.execute("ablato.prune", uri)
+    [edit] = editor.edits
+    assert len(edit.document_changes) == 2
+
+
+async def test_a_measured_string_stays_a_prompt_however_short_it_gets(editor):
+    (editor.folder / "bot.py.ablato.yaml").write_text(
+        "model: ollama/a\nscenarios: [Hi]\ndrafts: false"
+    )
+    long = "You are the assistant of a small bakery in town. Answer in at most 12 words."
+    uri = await editor.open(f'A = "{long}"\n', "bot.py")
+    await editor.execute("ablato.run", uri)
+    editor.type(uri, 'A = "Answer in at most 12 words."\n')
+    assert (await editor.execute("ablato.lines", f"{uri}#A"))["isStale"]
+    assert (await editor.execute("ablato.lines", f"{uri}#GONE"), editor.errors) == (None, [])

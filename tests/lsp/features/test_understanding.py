@@ -11,7 +11,7 @@ async def test_each_line_says_its_verdict_until_that_is_turned_off(editor, provi
     await editor.execute("ablato.run", uri)
 
     rule, needed, ignored = await editor.hints(uri)
-    assert needed.label == "needed: without it, replies break this rule"
+    assert needed.label == "needed: the rule fails without it"
     assert (ignored.label, ignored.position.line) == ("can go", 6)
     assert "max_words" not in (await editor.hover(uri, 6)).contents.value
     editor.configure(showVerdicts=False)

@@ -42,6 +42,10 @@ class Commands:
             with reading_buffers(self._session.state.buffers):
                 return await self._dispatch(params.command, call, rest)
         except AblatoError as error:
+            if (
+                params.command == lsp.LINES
+            ):  # A panel asks by itself, also of a prompt that is gone.
+                return None
             tell_with_button(self._session, str(error), types.MessageType.Error, error.cure, params)
         except Exception:
             logger.exception("%s failed", params.command)

@@ -73,25 +73,20 @@ def _listed(summary: str, items: list[str]) -> str:
 
 async def apply(call: Call, edits: list[FileEdit], label: str) -> None:
     await _refuse_if_changed(call, edits)
-    for edit in edits:
-        await _apply(call, edit, label)
+    if changes := [edit for edit in edits if edit.before is not None]:
+        await _send(call, changes, label)
+    for edit in (edit for edit in edits if edit.path != call.path):
+        await _show_other_file(call, edit)
 
 
-async def _apply(call: Call, edit: FileEdit, label: str) -> None:
-    document = call.document.file
-    if edit.path == call.path:
-        is_open = call.session.documents.get(document.uri) is document
-        await _send(call, document.uri, document.version if is_open else None, edit, label)
-        return
+async def _show_other_file(call: Call, edit: FileEdit) -> None:
     uri = edit.path.absolute().as_uri()
     if edit.before is None:
         # Not every editor can create a file, and a new file overwrites nobody's unsaved work.
         await asyncio.to_thread(_create, edit.path, edit.after)
         call.session.saved(uri)
-    else:
-        await _send(call, uri, None, edit, label)
-        if not edit.path.name.endswith((SETTINGS_SUFFIX, WORKSPACE_FILE)):
-            call.session.tell(f"Save {edit.path.name} for the change to count.")
+    elif not edit.path.name.endswith((SETTINGS_SUFFIX, WORKSPACE_FILE)):
+        call.session.tell(f"Save {edit.path.name} for the change to count.")
     window = call.session.server.client_capabilities.window
     if window and window.show_document and window.show_document.support:
         call.session.server.window_show_document(types.ShowDocumentParams(uri=uri, take_focus=True))
@@ -118,19 +113,32 @@ async def _refuse_if_file_changed(call: Call, edit: FileEdit) -> None:
         raise InputError(f"{name} changed meanwhile, so it was left as it is. Try again.")
 
 
-async def _send(call: Call, uri: str, version: int | None, edit: FileEdit, label: str) -> None:
-    server, before = call.session.server, edit.before or ""
-    changes = server.positions(before).edits(replacements(before, edit.after))
-    whole = types.WorkspaceEdit(changes={uri: changes})
+async def _send(call: Call, edits: list[FileEdit], label: str) -> None:
+    """As one edit, so that one undo takes back all of it."""
+    server, document = call.session.server, call.document.file
+    changes = {
+        document.uri if x.path == call.path else x.path.absolute().as_uri(): server.positions(
+            x.before or ""
+        ).edits(replacements(x.before or "", x.after))
+        for x in edits
+    }
+    whole = types.WorkspaceEdit(changes=changes)
     workspace = server.client_capabilities.workspace
     if workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes:
         # With the version, the editor also refuses after a keystroke that is still on its way.
-        target = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
-        change = types.TextDocumentEdit(text_document=target, edits=changes)
-        whole = types.WorkspaceEdit(document_changes=[change])
+        is_open = call.session.documents.get(document.uri) is document
+        versions = {document.uri: document.version} if is_open else {}
+        whole = types.WorkspaceEdit(
+            document_changes=[
+                types.TextDocumentEdit(
+                    types.OptionalVersionedTextDocumentIdentifier(uri, versions.get(uri)), each
+                )
+                for uri, each in changes.items()
+            ]
+        )
     params = types.ApplyWorkspaceEditParams(edit=whole, label=label)
     if not (await server.workspace_apply_edit_async(params)).applied:
-        raise InputError(f"The editor refused to change {edit.path.name}. Try again.")
+        raise InputError(f"The editor refused to change {edits[0].path.name}. Try again.")
 
 
 def _create(path: Path, text: str) -> None:

@@ -49,6 +49,7 @@ def lines(call: Call, analysis: Analysis) -> dict[str, Any]:
         "scope": run and markdown.one_line(verdicts.scope(run)),
         "isStale": any(verdict.stale for verdict in tracked),
         "isPartial": any(verdict.run.incomplete for verdict in tracked),
+        "needsRecording": bool(analysis.prompt.traffic and analysis.prompt.traffic.is_outdated),
         "dollarsAToken": run and dollars_a_token(run.model, call.session.options().price),
     }
 

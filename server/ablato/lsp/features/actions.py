@@ -100,7 +100,7 @@ async def next_step(session: Session, document: OpenDocument) -> types.Command |
     errors = [problem for problem in prompt.problems if problem.severity == "error"]
     if errors and errors[0].file:
         title += f" (first mend {markdown.one_line(Path(errors[0].file.name).name)})"
-    elif prompt.traffic and (prompt.traffic.changed or not prompt.traffic.calls):
+    elif prompt.traffic and prompt.traffic.is_outdated:
         title += " (record it again first)"
     elif not errors:
         if not (prompt.settings.scenarios or prompt.settings.drafts):
