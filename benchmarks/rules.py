@@ -1,6 +1,6 @@
 """Rule extraction and checks against labelled data: `python -m benchmarks.rules CORPUS`.
 
-Each set is cut in two by a hash of its text, one half to study and one to hold out.
+A quarter of each set is held out, by a hash of its text. The rest is there to study.
 """
 
 import argparse
@@ -35,8 +35,9 @@ def read_rows(path: Path) -> list[Row]:
     return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line.strip()]
 
 
-def _half(text: str) -> str:
-    return "held-out" if hashlib.sha256(text.encode()).digest()[0] % 2 else "study"
+def _part(text: str) -> str:
+    digest = hashlib.sha256(text.encode()).digest()
+    return "held-out" if digest[0] % 2 and digest[1] % 2 else "study"
 
 
 def _counterpart(label: str, given: Row) -> list[Rule]:
@@ -131,17 +132,17 @@ def share(outcomes: list[Outcome]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--misses", choices=("study", "held-out"), help="list one half's misses")
+    parser.add_argument("--misses", choices=("study", "held-out"), help="list one part's misses")
     arguments = parser.parse_args()
     outcomes = list(measure(arguments.corpus))
     for each in outcomes:
-        if each.counts == each.is_fault and _half(each.text) == arguments.misses:
+        if each.counts == each.is_fault and _part(each.text) == arguments.misses:
             print(f"{each.figure}: {each.text!r}\n    {each.detail}")
-    print("| Figure | Study half | Held-out half | All |\n|---|---|---|---|")
+    print("| Figure | Studied | Held out | All |\n|---|---|---|---|")
     for figure in sorted({each.figure for each in outcomes}):
         cases = [each for each in outcomes if each.figure == figure]
-        halves = [[c for c in cases if _half(c.text) == half] for half in ("study", "held-out")]
-        print(f"| {figure} | {' | '.join(map(share, (*halves, cases)))} |")
+        parts = [[c for c in cases if _part(c.text) == part] for part in ("study", "held-out")]
+        print(f"| {figure} | {' | '.join(map(share, (*parts, cases)))} |")
 
 
 if __name__ == "__main__":

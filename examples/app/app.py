@@ -6,15 +6,15 @@ from pathlib import Path
 from urllib.request import Request, urlopen
 
 SHOP = "Miette"
-QUESTIONS = ("When do you open?", "Do you sell rye bread?", "Can I order a cake?")
+QUESTIONS = ("When does the bakery open?", "How much is a croissant?", "What is the wifi password?")
 
 
 def instructions(guest: str) -> str:
     return (
         f"You are the assistant of the {SHOP} bakery.\n"
         f"The guest's name is {guest}.\n"
-        "Take a deep breath.\n"
-    ) + Path(__file__).with_name("hours.txt").read_text()
+        "Do your best.\n"
+    ) + Path(__file__).with_name("facts.txt").read_text()
 
 
 def ask(guest: str, question: str) -> str:
@@ -25,7 +25,7 @@ def ask(guest: str, question: str) -> str:
     request = Request(
         os.environ["OPENAI_BASE_URL"] + "/chat/completions",
         json.dumps(
-            {"model": "smol", "messages": messages, "max_tokens": 24, "temperature": 0}
+            {"model": "smol", "messages": messages, "max_tokens": 96, "temperature": 0}
         ).encode(),
         {
             "Authorization": f"Bearer {os.environ['OPENAI_API_KEY']}",

@@ -64,11 +64,16 @@ _FIRST_BOUNDED_METHOD = 2
 """Before it, `ignored` only meant that no effect had shown."""
 
 
-def cut_off_note(max_tokens: int) -> str:
-    return (
-        f"Replies were cut off at {max_tokens} tokens, so a change to their ends could not be "
-        "seen. Raise max_tokens in the settings."
-    )
+def reply_limit(max_tokens: int, is_recorded: bool) -> tuple[str, str]:
+    """Its name, and how to raise it. A recorded request keeps the limit that its app set."""
+    if is_recorded:
+        return "your app's token limit", "Raise it there, and record again."
+    return f"the limit of {max_tokens} tokens", "Raise max_tokens in the settings."
+
+
+def cut_off_note(max_tokens: int, is_recorded: bool = False) -> str:
+    limit, cure = reply_limit(max_tokens, is_recorded)
+    return f"Replies were cut off at {limit}, so a change to their ends could not be seen. {cure}"
 
 
 @dataclass(frozen=True)

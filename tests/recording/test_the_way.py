@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tests.recording.conftest import APP, record
-from tests.support.provider import KEY
+from tests.support.provider import KEY, Answer
 from tests.support.runs import ablato, ablato_json
 
 CUSTOMER = "Mrs Ngata owes us forty euros."
@@ -141,3 +141,11 @@ def test_a_file_with_scenarios_is_measured_as_before(app):
     record(app)
     (app / "tone.txt.ablato.yaml").write_text("scenarios: [Hello]\n")
     assert ablato_json("inspect", "tone.txt", cwd=app)["scenarios"] == ["Hello"]
+
+
+def test_cut_replies_are_laid_to_the_apps_own_limit(app, provider):
+    provider.answer = lambda system, user: Answer("We are sorry, but", truncated=True)
+    record(app)
+    notes = " ".join(ablato_json("run", "app.py", "--yes", cwd=app)["notes"])
+    assert "cut off at your app's token limit" in notes
+    assert "in the settings" not in notes

@@ -92,6 +92,6 @@ def test_an_app_is_recorded_and_measured(url, tmp_path):
     shutil.copytree(Path(__file__).parents[2] / "examples/app", tmp_path, dirs_exist_ok=True)
     here = {"cwd": tmp_path, "OPENAI_BASE_URL": url, "OPENAI_API_KEY": KEY}
     assert "100% of their text" in ablato("record", "--", sys.executable, "app.py", **here).stderr
-    run = ablato_json("run", "app.py", "--yes", "--price", "0,0", "--lines", "hours.txt:1", **here)
+    run = ablato_json("run", "app.py", "--yes", "--price", "0,0", "--lines", "facts.txt:1", **here)
     [hours] = run["segments"]
     assert hours["verdict"] in ("critical", "high", "contextual")

@@ -121,7 +121,8 @@ def _pruning(
     plan: Plan, choice: Choice, run: RunResult | None, verified: Verified, usage: Usage
 ) -> Pruning:
     prompt, removed = plan.prompt, verified.removed
-    notes = (*_notes(run, prompt, choice), *[cut_off_note(plan.max_tokens)] * verified.cut_off)
+    cut_off = [cut_off_note(plan.max_tokens, prompt.traffic is not None)] * verified.cut_off
+    notes = (*_notes(run, prompt, choice), *cut_off)
     is_named = bool(choice.lines) or "untested" in choice.also
     return Pruning(
         prompt,

@@ -8,6 +8,7 @@ from ablato.errors import InputError
 from ablato.measure.subject import OnFound
 from ablato.measure.tasks import together
 from ablato.prompt import Prompt, Scenario, Variant, request_for
+from ablato.results import reply_limit
 
 Ask = Callable[[Request], Awaitable[Reply | None]]
 """The one way to a model. None is a reply that could not be had."""
@@ -33,9 +34,10 @@ class Asker:
         replies = zip(requests, await together(map(self._reply, requests)), strict=True)
         answered = [(request, reply) for request, reply in replies if reply]
         if answered and not any(reply.is_usable for _, reply in answered):
+            limit, cure = reply_limit(self.max_tokens, self.prompt.traffic is not None)
             raise InputError(
-                f"{self.prompt.name}: every reply was empty at the limit of {self.max_tokens} "
-                "tokens, which thinking may have used up. Raise max_tokens in the settings."
+                f"{self.prompt.name}: every reply was empty at {limit}, which thinking may have "
+                f"used up. {cure}"
             )
         return [request.completed(reply) for request, reply in answered if reply.is_usable]
 

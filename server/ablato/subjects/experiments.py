@@ -150,7 +150,7 @@ def _limits(
             "be shown to do nothing. Use narrower scenarios, or add rules."
         )
     if any(result.cut_off for result in segments):
-        yield cut_off_note(asker.max_tokens)
+        yield cut_off_note(asker.max_tokens, asker.prompt.traffic is not None)
     if len(segments) < len(asker.prompt.segments):
         if any(result.verdict == "ignored" for result in segments):
             yield "Measured alone: a twin elsewhere in the prompt would be missed."
