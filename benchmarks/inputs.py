@@ -39,7 +39,7 @@ def _served(text: str, settings: str = _SETTINGS) -> Iterator[tuple[Path, Provid
 
 def _measure(title: str, path: Path, working: list[str]) -> None:
     estimate = estimate_run(path, load_prompt(path), RunOptions())
-    run = measure_file(path, RunOptions())
+    run = measure_file(path, RunOptions(max_calls=5000))
     wanted = [result.verdict for result in run.segments if result.text in working]
     others = [result.verdict for result in run.segments if result.text not in working]
     print(

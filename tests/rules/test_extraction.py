@@ -155,6 +155,12 @@ LOOSELY_STATED = {
     "Never offer more than $15 off.": {"max_amount": 15},
 }
 NO_RULE = [
+    "Use the following JSON brief to write a detailed outline.",
+    'Instead, reply with "Not here" or "Ask the desk".',
+    'Never say "I cannot tell you about ____".',
+    "Reply in Danish and then Polish.",
+    "Give a 2-3 sentence summary explaining each finding.",
+    'Your reply should include "sights, hotels, food, and transport".',
     "Keep paragraphs short (3 sentences max).",
     "Summarize the last 3 paragraphs.",
     "Write the tags in lowercase, one for each topic.",

@@ -17,6 +17,8 @@ Write TypeScript code.
     [
         ("## Style\n- Max 8 words.", ["≤ 8 words"]),
         ("# Bakery assistant\n- Max 8 words.", ["≤ 8 words"]),
+        ("Answer in under 9 words, as if you were a sailor.", ["≤ 8 words"]),
+        ("Use this JSON format to reply.", ["JSON"]),
         ("## Title\n- Max 8 words.", []),
         ("# Bot\n## Teaser\n- Max 8 words.\n## Style\n- No emoji.", ["no emoji"]),
         ("- Teaser\n  - Max 8 words.", []),

@@ -90,6 +90,7 @@ _ELABORATION = lazy(
     r"|with (?!a\b)|as (?:defined|shown|follows|described)|in the following|in (?:this|markdown)"
     r"|of (?!\d)|for (?:a|the) |on |avec |en \w+ant)"
 )
+_EACH = lazy(r"\b(?:each|every|chaque) \w")
 _CHOOSES = lazy(
     rf"(?!.*\b(?:includ|contain))(?:.*\b(?:only|just|exactly|sort|classif|categori|label"
     rf"|uniquement)"
@@ -108,7 +109,7 @@ _FIRM_FRAGMENT = lazy(
     r"|int[éè]gr\w+|incorpor\w+|introdui\w+|recomm\w+|sugg\w+|offer|propos\w+|use|utilise\w*)\b"
 )
 _SETTING = lazy(
-    r"(?:in|on|at|for|to|since|under|during|after|before|once|while|where|otherwise|dans|sur|pour"
+    r"(?:in|on|at|for|to|since|under|during|after|before|once|while|where|otherwise|instead|dans|sur|pour"
     r"|après"
     r"|avant|sinon|\w{3,}ing)\b"
 )
@@ -233,6 +234,8 @@ def _ordered(
     for kind, value in demand.wanted:
         if not _is_plain(after, clause):
             if not (kind.startswith(_MAY_GO_ON) and _ELABORATION().match(after)):
+                continue
+            if kind.startswith(("min_", "max_")) and _EACH().search(after):
                 continue
             topic = topic if kind == "json" or topic is Topic.REPLY else Topic.TASK
         if kind.startswith(("min_", "max_")) and _PIECE().match(before):

@@ -14,7 +14,7 @@ QUOTED = r"[\U000f0000-\U000ffffd]"
 
 _TAG = rf"{TEMPLATE_TAG}|\$?\{{\w{{1,60}}\}}"
 _HIDDEN = lazy(rf"{QUOTATION}|{_TAG}|[\ue000-\uf8ff\U000f0000-\U0010ffff]")
-_UNKNOWN = lazy(rf"{_TAG}|\w.{{0,60}}?[\[<][\w ]{{1,40}}[\]>]")
+_UNKNOWN = lazy(rf"{_TAG}|___|\w.{{0,60}}?[\[<][\w ]{{1,40}}[\]>]")
 _QUOTED = lazy(QUOTED)
 _DECORATION = lazy(r"^(?:[-*+•>]|#{1,6}|\d{1,3}[.)]) |\*+|(?<!\w)_++|(?<!_)_++(?!\w)")
 _EDGE = lazy(rf"^(?:(?!{QUOTED}|[<≤≥])\W)+(?:\d{{1,3}}[.)] )?")

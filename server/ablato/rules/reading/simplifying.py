@@ -9,7 +9,8 @@ _SIMPLER = tuple(
     for pattern, replacement in (
         # Asides, which change nothing.
         (
-            r",? ?\b(?:even (?:if|when)|regardless of|no matter|whatever|même s(?:i|'ils?)"
+            r",? ?\b(?:even (?:if|when)|as (?:if|though)|regardless of|no matter|whatever"
+            r"|même s(?:i|'ils?)"
             r"|quel(?:le)?s? que soi\w+|based on|given) [^,;]*",
             "",
         ),
@@ -39,6 +40,12 @@ _SIMPLER = tuple(
         ),
         (r"^to make it \w+, |^for (?:an?|some) [\w ]{1,30}, (?=write an? )", ""),
         (r"^i want (?:the|your) (\w+) to ", r"your \1 must "),
+        # In "Use this JSON to write a post", it is the input.
+        (
+            r"^use (?:this|the) (?:(?!format|schema|structure)\S+ ){0,3}?json(?: (?!format|schema"
+            r"|structure)\S+)? to ",
+            "",
+        ),
         # "Not in every reply" allows it in some.
         (r"^(?:do not|don't|ne|n')\b.* (?:in|[àa]|dans) (?:every|each|chaque) .*", ""),
         # Other ways to say "only" and "never".

@@ -140,6 +140,8 @@ def _terms(match: re.Match[str], sentence: Masked) -> Demand | None:
     verb = groups.get("verb")
     is_required = verb and (groups.get("naming") or _HOLDS().match(verb))
     is_required = is_required and not _CHOICE().search(match["terms"])
+    # A list within one pair of quotes names topics, not words to repeat.
+    is_required = is_required and all(term.count(",") < 3 for term in terms)
     return Demand(
         tuple(("contains", term) for term in terms if is_required),
         tuple(("not_contains", term) for term in terms),
@@ -319,7 +321,7 @@ WORDINGS: tuple[tuple[str, Read], ...] = (
         rf"(?:(?<=\b[ie]n )|(?<=speak )|(?<=use )|(?<=using )|(?<=only )|(?<=language: )|(?<=: )"
         rf"|(?<=\bto )|(?<=into )|^)"
         rf"(?:the )?(?:{_VARIETY},? ){{0,2}}(?P<name>{_LANGUAGE})e?(?: {_VARIETY}){{0,3}}"
-        rf"(?P<rival>{_JOINT}(?:[ie]n )?(?:{_VARIETY} )?(?:{_LANGUAGE}))?",
+        rf"(?P<rival>{_JOINT}(?:then |puis )?(?:[ie]n )?(?:{_VARIETY} )?(?:{_LANGUAGE}))?",
         _language,
     ),
     (
