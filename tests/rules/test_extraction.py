@@ -155,6 +155,8 @@ LOOSELY_STATED = {
     "Never offer more than $15 off.": {"max_amount": 15},
 }
 NO_RULE = [
+    'Start your answer with "This talk covers", "This talk is about", etc.',
+    "That it should be written in Greek",
     "Use the following JSON brief to write a detailed outline.",
     'Instead, reply with "Not here" or "Ask the desk".',
     'Never say "I cannot tell you about ____".',

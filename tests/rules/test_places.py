@@ -19,6 +19,7 @@ Write TypeScript code.
         ("# Bakery assistant\n- Max 8 words.", ["≤ 8 words"]),
         ("Answer in under 9 words, as if you were a sailor.", ["≤ 8 words"]),
         ("Use this JSON format to reply.", ["JSON"]),
+        ("- Max 60 characters\n- Respond in JSON.", ["JSON"]),
         ("## Title\n- Max 8 words.", []),
         ("# Bot\n## Teaser\n- Max 8 words.\n## Style\n- No emoji.", ["no emoji"]),
         ("- Teaser\n  - Max 8 words.", []),

@@ -100,7 +100,7 @@ _CHOOSES = lazy(
 _STATEMENT = lazy(
     rf"(?:the|les?|la) (?:\w+ )?(?:answer|reply|response|output|réponse|{known.WORK})"
     rf"(?!.*\b(?:{MUST}|will|only))|(?:this|here|there|below|above|voici) (?:is|are|un)"
-    r"|it (?:uses|includes|contains|has)|the json"
+    r"|it (?:uses|includes|contains|has)|the json|that it "
 )
 _FIRM_FRAGMENT = lazy(
     r"\b(?:only|max\w*|min\w*|most|least|under|than|or (?:less|fewer)|limit|tops|uniquement|moins"
@@ -348,6 +348,8 @@ def _is_outgrown(kind: str, clause: _Clause, later: list[_Clause]) -> bool:
     rest = [each for each in later if not each.is_ban]
     if any(each.joiner in ("or", "ou") for each in later[:1]):
         return True
+    if kind.endswith("_with") and later and re.fullmatch(QUOTED, later[0].text):
+        return True  # 'Start with "Hi", "Hello", etc.'
     if kind.endswith("case") and any(_PART_OR_PRODUCT().search(each.text) for each in rest):
         return True  # "Use lowercase, singular table names."
     if kind.startswith(("no", "min_bullets", "min_paragraphs")) or kind in (

@@ -157,6 +157,8 @@ class _Prompt:
 
     def _is_the_whole_reply(self, claim: Claim, sentence: str, before: list[str]) -> bool:
         """For a claim on the size or the form of something that is not called the reply."""
+        if claim.rule.kind.startswith(("min_", "max_")) and self._wants_json:
+            return False  # It is the size of a field.
         is_stressed = bool(_ALWAYS().search(sentence))
         # A long prompt has many things that "it", or a task, may be one of.
         is_vague = claim.topic is Topic.TASK or _IT().search(sentence)
@@ -180,6 +182,10 @@ class _Prompt:
     def _tasks(self) -> int:
         """How many things it asks for. With more than one, each is only a part of the reply."""
         return sum(_tasks_in(statement.text) for statement in self._statements)
+
+    @cached_property
+    def _wants_json(self) -> bool:
+        return any(_asks_for_json(statement.text) for statement in self._statements)
 
     @cached_property
     def _is_about_code(self) -> bool:
@@ -263,6 +269,11 @@ def _scope_of(title: str) -> _Scope:
 @lru_cache(maxsize=32768)
 def _tasks_in(text: str) -> int:
     return sum(bool(_ASKS().match(sentence)) for sentence in _sentences(text))
+
+
+@lru_cache(maxsize=32768)
+def _asks_for_json(text: str) -> bool:
+    return any(x.rule.kind == "json" for each in _sentences(text) for x in claims_in(each))
 
 
 @lru_cache(maxsize=32768)
