@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -65,8 +66,11 @@ def _numbered(
     required = tuple(name for name in required if name in given)
     names: set[str] = set()
     copies: Counter[str] = Counter()
+    faults = sorted(problem.start for problem in document.problems)
     for index, entry in enumerate(entries or ()):
-        if entry is not None and (scenario := _scenario(document, entry, (*path, index), required)):
+        if entry is None:
+            continue
+        if scenario := _scenario(document, entry, (*path, index), required, faults):
             name = scenario.name
             while name in names:
                 copies[scenario.name] += 1
@@ -76,8 +80,9 @@ def _numbered(
 
 
 def _scenario(
-    document: Document, entry: Any, path: Path, required: tuple[str, ...]
+    document: Document, entry: Any, path: Path, required: tuple[str, ...], faults: list[int]
 ) -> Scenario | None:
+    """`faults` are the offsets, in order, of what was reported before."""
     entry = {"user": entry} if isinstance(entry, str) else entry
     user, values = entry.get("user"), entry.get("vars") or {}
     turns = [turn for turn in entry.get("history") or () if turn]
@@ -91,7 +96,7 @@ def _scenario(
             return None
         user, history = _asked_in(conversation.messages)
     if user is None and entry.get("vars") is None and not history:
-        if not any(start <= problem.start <= end for problem in document.problems):
+        if bisect_left(faults, start) == bisect_right(faults, end):
             document.report(span, "This scenario has no input. Give it `user` or `vars`.")
         return None
     if any(str(text).strip() == UNWRITTEN for text in (user, *values.values())):
