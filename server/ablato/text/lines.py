@@ -55,4 +55,4 @@ def ends_line(text: str, offset: int) -> bool:
 
 def has_blank_line(text: str, start: int, end: int) -> bool:
     """Of the gap between two pieces of text."""
-    return with_unix_endings(text[start:end]).count("\n") > 1
+    return end - start > 1 and with_unix_endings(text[start:end]).count("\n") > 1

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from ablato.prompt.segments.leaning import leans
 from ablato.prompt.types import Section, Segment
@@ -11,19 +12,18 @@ from ablato.rules.reading.places import Statement
 from ablato.text.lines import has_blank_line, starts_line
 
 _DEEPEST = 8
+_TEXT = attrgetter("text")
 _LABEL = re.compile(r".*:[*_]*|\*\*[^*]+\*\*", re.DOTALL)
 
 
 def with_context(text: str, segments: list[Segment]) -> list[Segment]:
     """Sets `Segment.context`."""
     found = zip(lead_ins_of(text, segments), _earlier_sentences(text, segments), strict=True)
-    contexts = (
-        tuple(dict.fromkeys((*(each.text for each in lead_ins), *earlier)))
-        for lead_ins, earlier in found
-    )
     return [
-        replace(segment, context=context) if context else segment
-        for segment, context in zip(segments, contexts, strict=True)
+        replace(segment, context=tuple(dict.fromkeys((*map(_TEXT, lead_ins), *earlier))))
+        if lead_ins or earlier
+        else segment
+        for segment, (lead_ins, earlier) in zip(segments, found, strict=True)
     ]
 
 
@@ -45,7 +45,7 @@ def statements_of(
         yield Statement(
             "" if is_quoted else segment.text,
             () if segment.section is None else headings[segment.section],
-            tuple(each.text for each in lead_ins),
+            tuple(map(_TEXT, lead_ins)),
             not segment.layout.bullet_width and not has_blank_line(text, end, segment.start),
             starts_line(text, segment.start),
         )
@@ -55,24 +55,30 @@ def statements_of(
 def lead_ins_of(text: str, segments: list[Segment]) -> Iterator[tuple[Segment, ...]]:
     """For each segment, those that introduce its list or label its block."""
     for parents, label in zip(_parents(segments), _labels(text, segments), strict=True):
-        yield parents + tuple(each for each in label if each not in parents)
+        yield parents + label if label and label[0] not in parents else parents
 
 
 def _parents(segments: list[Segment]) -> Iterator[tuple[Segment, ...]]:
     opened: list[int] = []
-    for index in range(len(segments)):
-        opened = [at for at in opened if index <= at + segments[at].layout.introduces]
-        yield tuple(segments[at] for at in opened)
-        opened.append(index)
+    for index, segment in enumerate(segments):
+        if opened:
+            opened = [at for at in opened if index <= at + segments[at].layout.introduces]
+        yield tuple(map(segments.__getitem__, opened))
+        if segment.layout.introduces:
+            opened.append(index)
 
 
 def _labels(text: str, segments: list[Segment]) -> Iterator[tuple[Segment, ...]]:
     """A line in bold, or one that ends in a colon, holds for the block of lines that follows."""
     label, previous = None, None
     for segment in segments:
-        if previous and (
-            previous.section != segment.section
-            or (previous is not label and has_blank_line(text, previous.end, segment.start))
+        if (
+            label
+            and previous
+            and (
+                previous.section != segment.section
+                or (previous is not label and has_blank_line(text, previous.end, segment.start))
+            )
         ):
             label = None
         if not segment.layout.bullet_width and _LABEL.fullmatch(segment.text):
@@ -86,11 +92,16 @@ def _earlier_sentences(text: str, segments: list[Segment]) -> Iterator[tuple[str
     paragraph: list[str] = []
     end = 0
     for segment in segments:
-        is_wrapped = bool(paragraph) and "\n" in paragraph[-1]
-        runs_on = is_wrapped or not starts_line(text, segment.start)
-        if segment.layout.bullet_width or not runs_on or has_blank_line(text, end, segment.start):
+        if (
+            paragraph
+            and not segment.layout.bullet_width
+            and ("\n" in paragraph[-1] or not starts_line(text, segment.start))
+            and not has_blank_line(text, end, segment.start)
+        ):
+            leant_on = paragraph[-1:] if leans(segment) else []
+            yield (*filter(conditions_in, (paragraph[0], paragraph[-1])), *leant_on)
+        else:
             paragraph = []
-        leant_on = paragraph[-1:] if paragraph and leans(segment) else []
-        yield (*filter(conditions_in, paragraph[:1] + paragraph[-1:]), *leant_on)
+            yield ()
         paragraph.append(segment.text)
         end = segment.end

@@ -62,7 +62,7 @@ def detect_dialect(body: str, keys: Collection[str]) -> str:
 def _is_format_string(body: str) -> bool:
     """Whether it has a field, and every other brace is doubled."""
     tokens = placeholders.FORMAT_TOKEN
-    has_field = any(token["name"] for token in tokens.finditer(body))
+    has_field = "{" in body and any(token["name"] for token in tokens.finditer(body))
     return has_field and not re.search("[{}]", tokens.sub("", body))
 
 

@@ -1,5 +1,7 @@
 """Tells orders, bans and conditions from other prose, for rules, checks and audits alike."""
 
+from functools import lru_cache
+
 from ablato.rules.patterns import lazy
 
 CLAUSE = r"(?:^|[,;:(—–→] ?| - |\b(?:and|then|but|et|puis|mais) )"
@@ -102,5 +104,6 @@ def bans_what_follows(title: str) -> bool:
     return bool(_BANS_WHAT_FOLLOWS().fullmatch(title))
 
 
-def conditions_in(text: str) -> list[str]:
-    return _CONDITION().findall(AT_ALL_TIMES().sub("", text))
+@lru_cache(maxsize=32768)
+def conditions_in(text: str) -> tuple[str, ...]:
+    return tuple(_CONDITION().findall(AT_ALL_TIMES().sub("", text)))
