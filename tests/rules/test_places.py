@@ -20,6 +20,8 @@ Write TypeScript code.
         ("Answer in under 9 words, as if you were a sailor.", ["≤ 8 words"]),
         ("Use this JSON format to reply.", ["JSON"]),
         ("- Max 60 characters\n- Respond in JSON.", ["JSON"]),
+        ("Respond in JSON.\n\nKeep it under 60 characters.", ["JSON"]),
+        ("Respond in JSON.\n\nUse at most 90 words.", ["JSON", "≤ 90 words"]),
         ("## Title\n- Max 8 words.", []),
         ("# Bot\n## Teaser\n- Max 8 words.\n## Style\n- No emoji.", ["no emoji"]),
         ("- Teaser\n  - Max 8 words.", []),

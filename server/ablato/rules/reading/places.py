@@ -33,6 +33,7 @@ _SENTENCES_IN_VIEW = 3
 _LONGEST_SINGLE_REQUEST = 8
 """In sentences."""
 _IT = lazy(r"\bit\b")
+_HAS_VERB = lazy(rf"\b(?:{known.REPLY_VERB}|{known.PLAIN_VERB})\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,9 @@ class Reading:
     rules: tuple[Rule, ...] = ()
     breaks: tuple[Rule, ...] = ()
     """The bans that no reply could keep while obeying the statement."""
+
+
+_NOTHING = Reading()
 
 
 class _Scope(IntEnum):
@@ -122,13 +126,18 @@ def read_rules(statements: Sequence[Statement]) -> Iterator[Reading]:
         # Prompts often have one instruction a line, which then sees only the line above.
         before = (before[-1:] if statement.starts_line else before) if statement.runs_on else []
         for sentence, found, scope in _placed_claims(statement, is_named):
-            claims += [claim for claim in found if prompt.binds(claim, scope, sentence, before)]
+            if found:
+                claims += [x for x in found if prompt.binds(x, scope, sentence, before)]
             before = [*before[-_SENTENCES_IN_VIEW:], sentence]
-        unique = {(x.rule.key, x.rule.condition, x.is_broken): x for x in claims}.values()
-        yield Reading(
-            tuple(claim.rule for claim in unique if not claim.is_broken),
-            tuple(claim.rule for claim in unique if claim.is_broken and not claim.rule.condition),
-        )
+        yield _reading(claims) if claims else _NOTHING
+
+
+def _reading(claims: list[Claim]) -> Reading:
+    unique = {(x.rule.key, x.rule.condition, x.is_broken): x for x in claims}.values()
+    return Reading(
+        tuple(claim.rule for claim in unique if not claim.is_broken),
+        tuple(claim.rule for claim in unique if claim.is_broken and not claim.rule.condition),
+    )
 
 
 class _Prompt:
@@ -157,13 +166,14 @@ class _Prompt:
 
     def _is_the_whole_reply(self, claim: Claim, sentence: str, before: list[str]) -> bool:
         """For a claim on the size or the form of something that is not called the reply."""
-        if claim.rule.kind.startswith(("min_", "max_")) and self._wants_json:
-            return False  # It is the size of a field.
         is_stressed = bool(_ALWAYS().search(sentence))
         # A long prompt has many things that "it", or a task, may be one of.
         is_vague = claim.topic is Topic.TASK or _IT().search(sentence)
         if is_vague and len(self._statements) > _LONGEST_SINGLE_REQUEST:
             return False
+        is_size = claim.rule.kind.startswith(("min_", "max_"))
+        if is_size and (is_vague or not _HAS_VERB().search(sentence)) and self._wants_json:
+            return False  # Beside JSON, a bare "max 60 characters" is the size of a field.
         if claim.rule.kind == "starts_with" and claim.topic is Topic.UNSAID and not is_stressed:
             return False  # 'Start with "Hello"' is mostly about the first reply alone.
         if claim.topic is Topic.TASK or claim.rule.kind in ("starts_with", "ends_with"):
