@@ -62,8 +62,8 @@ def delay() -> None:
 
 
 def memory() -> None:
-    few, many = (_app(requests, True)[1] for requests in (1000, 10_000))
-    print(f"Memory for 10,000 requests: {many / few:.2f}× that for 1,000 ({few} MB)")
+    sizes = {count: _app(count, True)[1] for count in (1000, 5000, 10_000)}
+    print(f"Megabytes by requests: {sizes}; the last two, {sizes[10_000] / sizes[5000]:.2f}×")
 
 
 def locating() -> None:
