@@ -24,7 +24,9 @@ new MutationObserver(() => {
   }
 }).observe(document, { childList: true, subtree: true });
 """
+# A line that was just redrawn, as for a new theme, is detached and lies at (0, 0).
 _TEXT_BOX = """(line, text) => {
+  if (!line.isConnected) return;
   const nodes = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
   while (nodes.nextNode()) {
     const start = nodes.currentNode.data.indexOf(text);
@@ -196,6 +198,11 @@ class Workbench:
         self.page.keyboard.press("Escape")
         self.command("Notifications: Clear All Notifications")
         self.command("View: Close All Editors")
+        # Text that a failed test left unsaved must not block the next.
+        discard = self.page.locator(".monaco-dialog-box .monaco-button", has_text="Don't Save")
+        self.until(lambda: discard.count() or not self.page.locator(".tab").count())
+        if discard.count():
+            discard.click()
 
     def use_theme(self, theme):
         self.page.emulate_media(color_scheme=theme)
