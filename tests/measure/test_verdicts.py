@@ -139,3 +139,17 @@ async def test_a_focused_run_removes_nothing_else(method):
     assert seen == {first.text}
     assert first.axes["structural"].impact > 0.2
     assert {each.impact for each in others} == {None}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_rule_that_breaks_without_the_open_lines_does_not_hold_by_default(seed):
+    rule = "Answer in one sentence."
+    lines = [rule, "Do your best.", "Stay focused.", "Quality matters.", "Aim high."]
+
+    def rambles_when_bare(system, user):
+        is_bare = not any(line in system for line in lines)
+        slips = is_bare and random.Random(f"{seed}{system}{user}").random() < 0.4
+        return "It is so." + " There is more." * (slips and ("hats" in user or "tea" in user))
+
+    text = prompt_text(lines, SCENARIOS[1:5])
+    assert asyncio.run(results_by_text(text, rambles_when_bare))[rule].verdict != "ignored"

@@ -146,8 +146,11 @@ class _Reading:
         size = max(len(self._subject.pool), len(self._subject.shared))
 
         def may_be_the_cause(lead: Lead) -> bool:
+            is_own = position in self._telling.lines_of(lead)
+            if is_own and lead.change.kind == "rule-fails":
+                return True  # Whatever else it takes to break, its rule does not hold by default.
             seen, _, most = rise(lead, dropped, kept)
-            if not (lead.feature.is_decision or position in self._telling.lines_of(lead)):
+            if not (lead.feature.is_decision or is_own):
                 return len(lead.inputs) > 1 and seen >= max(_TWIN_SHARE * lead.gap, policy.NOTABLE)
             is_large = most * len(lead.inputs) / size >= policy.NEARLY_ALL * experiment.design.bound
             return is_large or most >= lead.gap
