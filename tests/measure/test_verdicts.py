@@ -153,3 +153,18 @@ def test_a_rule_that_breaks_without_the_open_lines_does_not_hold_by_default(seed
 
     text = prompt_text(lines, SCENARIOS[1:5])
     assert asyncio.run(results_by_text(text, rambles_when_bare))[rule].verdict != "ignored"
+
+
+def test_a_lost_fact_is_told_before_the_rule_of_another_line_that_breaks_with_it():
+    fact = "Refunds take 45 days."
+
+    def rambles_when_unsure(system, user):
+        if "refunds" not in user:
+            return "We have those in the shop."
+        return (
+            "It takes 45 days or so." if fact in system else "It is hard to say. Ask at the desk."
+        )
+
+    text = prompt_text(["Answer in one sentence.", fact], SCENARIOS)
+    change = asyncio.run(results_by_text(text, rambles_when_unsure))[fact].frequency.change
+    assert change.kind == "loses"

@@ -249,7 +249,7 @@ class _Reading:
                 )
                 for at in dict.fromkeys((*shared, *sorted(affected)))
             ),
-            frequency=self._frequency(contrast, signs),
+            frequency=self._frequency(position, contrast, signs),
             replies=len(contrast.sample),
             accuracy=contrast.accuracy if self._findings.is_scorable else None,
             example=pairs[0],
@@ -315,15 +315,18 @@ class _Reading:
             return "critical"
         return "high" if impact >= policy.NOTABLE else "low"
 
-    def _frequency(self, contrast: Contrast, signs: Sequence[Lead]) -> Frequency | None:
-        """A rule or an answer says most, then a line's own words, then what shows most often."""
+    def _frequency(
+        self, position: int, contrast: Contrast, signs: Sequence[Lead]
+    ) -> Frequency | None:
+        """Its rule or an answer says most, then its words, then another line's rule."""
 
         def count(sign: Lead) -> int:
             return sum(row.input in sign.inputs and sign.shows_in(row) for row in contrast.sample)
 
-        def rank(sign: Lead) -> tuple[bool, bool, bool, int]:
-            is_own = bool(self._telling.lines_of(sign))
-            return sign.feature.is_goal, is_own, sign.change.kind != "wording", count(sign)
+        def rank(sign: Lead) -> tuple[int, ...]:
+            owners, is_goal = self._telling.lines_of(sign), sign.feature.is_goal
+            is_own, is_plain = position in owners, sign.change.kind != "wording"
+            return is_goal and (is_own or not owners), is_own, is_goal, is_plain, count(sign)
 
         telling = max(signs, key=rank, default=None)
         return Frequency(telling.change, count(telling), len(contrast.sample)) if telling else None
