@@ -123,15 +123,6 @@ class ReplyPair:
 
 
 @dataclass(frozen=True)
-class Frequency:
-    """How many of the replies without a segment showed a change."""
-
-    change: Change
-    count: int
-    replies: int
-
-
-@dataclass(frozen=True)
 class Accuracy:
     """The share of right answers, before and after a removal or an edit."""
 
@@ -187,8 +178,6 @@ class SegmentResult:
     """The verdict is an earlier run's."""
     other_examples: tuple[ReplyPair, ...] = ()
     """A pair from each of a few other scenarios."""
-    frequency: Frequency | None = None
-    """Of the change that says most."""
     inputs: int | None = None
     """On how many of the user's inputs its removal changed nothing."""
     touches_at_most: float | None = None

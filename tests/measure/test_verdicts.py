@@ -8,6 +8,7 @@ import pytest
 
 from ablato.chat import Reply
 from ablato.errors import InputError
+from ablato.present.verdicts import main_change
 from ablato.prompt import parse
 from ablato.subjects.removable import removable
 from tests.present.runs import made_up_run
@@ -166,5 +167,6 @@ def test_a_lost_fact_is_told_before_the_rule_of_another_line_that_breaks_with_it
         )
 
     text = prompt_text(["Answer in one sentence.", fact], SCENARIOS)
-    change = asyncio.run(results_by_text(text, rambles_when_unsure))[fact].frequency.change
-    assert change.kind == "loses"
+    result = asyncio.run(results_by_text(text, rambles_when_unsure))[fact]
+    assert "rule-fails" in {change.kind for change in result.changes}
+    assert main_change(result).startswith("lose")

@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ablato.measure.subject import WHOLE, OutOfRepliesError, Variant
-from ablato.results import Change, Frequency, ScenarioEffect, SegmentResult
+from ablato.results import Change, ScenarioEffect, SegmentResult
 
 Outcomes = Mapping[str, bool]
 """Whether each test passed. One that did not run is missing."""
@@ -182,12 +182,11 @@ def _result(trials: _Trials, line: int) -> SegmentResult:
     effects = tuple(
         ScenarioEffect(x, fails / runs, True, {}) for x, (fails, runs) in counts.items()
     )
-    change, (fails, runs) = Change("fails", tuple(names)), counts[names[0]]
+    fails, runs = counts[names[0]]
     return SegmentResult(
         *("", 0, 0, "critical"),
         impact=fails / runs,
         scenarios=effects,
-        changes=(change,),
+        changes=(Change("fails", tuple(names)),),
         replies=runs,
-        frequency=Frequency(change, fails, runs),
     )

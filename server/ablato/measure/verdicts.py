@@ -18,7 +18,7 @@ from ablato.measure.features.rules import rule_effects, why_ignored, why_rules_u
 from ablato.measure.leads import Lead, Telling, is_damage
 from ablato.measure.statistics import highest_rate, lowest_rate
 from ablato.measure.subject import WHOLE
-from ablato.results import Accuracy, AxisEffect, Frequency, ScenarioEffect, SegmentResult, Verdict
+from ablato.results import Accuracy, AxisEffect, ScenarioEffect, SegmentResult, Verdict
 from ablato.rules import AXES
 
 _TWIN_SHARE = 0.4
@@ -249,7 +249,6 @@ class _Reading:
                 )
                 for at in dict.fromkeys((*shared, *sorted(affected)))
             ),
-            frequency=self._frequency(position, contrast, signs),
             replies=len(contrast.sample),
             accuracy=contrast.accuracy if self._findings.is_scorable else None,
             example=pairs[0],
@@ -314,19 +313,3 @@ class _Reading:
         if impact >= policy.HALF and activation >= policy.NEARLY_ALL:
             return "critical"
         return "high" if impact >= policy.NOTABLE else "low"
-
-    def _frequency(
-        self, position: int, contrast: Contrast, signs: Sequence[Lead]
-    ) -> Frequency | None:
-        """Its rule or an answer says most, then its words, then another line's rule."""
-
-        def count(sign: Lead) -> int:
-            return sum(row.input in sign.inputs and sign.shows_in(row) for row in contrast.sample)
-
-        def rank(sign: Lead) -> tuple[int, ...]:
-            owners, is_goal = self._telling.lines_of(sign), sign.feature.is_goal
-            is_own, is_plain = position in owners, sign.change.kind != "wording"
-            return is_goal and (is_own or not owners), is_own, is_goal, is_plain, count(sign)
-
-        telling = max(signs, key=rank, default=None)
-        return Frequency(telling.change, count(telling), len(contrast.sample)) if telling else None

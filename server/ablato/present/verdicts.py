@@ -201,10 +201,13 @@ def _evidence(result: SegmentResult, twins: Sequence[Location]) -> str | None:
 
 def main_change(result: SegmentResult) -> str:
     """What replies do without it: `lose “nine”`. Empty where that is not known."""
-    kinds = (kind for kind in _MOST_TELLING if any(x.kind == kind for x in result.changes))
+    own, seen = " ".join(result.text.split()), {x.kind for x in result.changes}
+    lost = (term for x in result.changes if x.kind == "loses" for term in x.terms)
+    if any(term.rstrip("…").casefold() in own.casefold() for term in lost):
+        seen.discard("rule-fails")  # A lost fact says more than a rule that breaks with it.
+    kinds = (kind for kind in _MOST_TELLING if kind in seen)
     kind = next(kinds, result.changes[0].kind if result.changes else None)
     terms = _distinct_terms([term for x in result.changes if x.kind == kind for term in x.terms])
-    own = " ".join(result.text.split())
     if kind == "loses" and any(" " in term and term.rstrip("…") in own for term in terms):
         return "lose what it says"
     return _describe(Change(kind, (max(terms, key=len),) if terms else ())) if kind else ""
