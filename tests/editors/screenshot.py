@@ -12,8 +12,8 @@ from tests.editors.workbench import INSTALL_PATIENCE
 PROMPT = REPOSITORY / "examples/bakery.prompt"
 IMAGE = REPOSITORY / "docs/images/editor.png"
 MOST_BYTES = 200_000
-MARGIN = 14
-SETTINGS = {"breadcrumbs.enabled": False, "editor.hover.above": False}
+WIDTH, MARGIN = 1200, 56
+SETTINGS = {"breadcrumbs.enabled": False}
 
 
 def photograph_a_run(vscode):
@@ -24,18 +24,18 @@ def photograph_a_run(vscode):
     expect(vscode.toast("the engine that runs models")).to_be_visible()
     vscode.photograph("install-local")
     vscode.button("Install").click()
-    expect(vscode.gutter_icons.first).to_be_visible(timeout=patience)
+    vscode.button("What Can Go").click(timeout=patience)
+    expect(vscode.row("can go").first).to_be_visible()
     vscode.photograph("bakery")
 
     vscode.command("Notifications: Clear All Notifications")
-    vscode.command("View: Toggle Primary Side Bar Visibility")
     # A hover may fill a quarter of the editor's height, so in a tall window it is not cut.
-    vscode.page.set_viewport_size({"width": 900, "height": 1800})
+    vscode.page.set_viewport_size({"width": WIDTH, "height": 1800})
     vscode.use_theme("dark")
-    hover = vscode.hover("short", showing="both replies").bounding_box()
+    vscode.hover("opens", showing="both replies")
     assert vscode.take_errors() == []
-    frame = vscode.editor.bounding_box()
-    frame["height"] = hover["y"] + hover["height"] + MARGIN - frame["y"]
+    top, last = vscode.editor.bounding_box()["y"], vscode.line("one short").bounding_box()
+    frame = {"x": 0, "y": top, "width": WIDTH, "height": last["y"] + MARGIN - top}
     return vscode.page.screenshot(clip=frame, animations="disabled")
 
 
