@@ -149,3 +149,12 @@ def test_cut_replies_are_laid_to_the_apps_own_limit(app, provider):
     notes = " ".join(ablato_json("run", "app.py", "--yes", cwd=app)["notes"])
     assert "cut off at your app's token limit" in notes
     assert "in the settings" not in notes
+
+
+def test_a_script_with_no_prompt_stands_for_what_was_recorded_from_it(app):
+    for name in ("main.py", "other.py"):
+        (app / name).write_text('import app\nfor x in "ab": app.ask(f"Got {x}?", ord(x))\n')
+    record(app, "main.py")
+    found = verdicts(ablato_json("run", "main.py", "--yes", cwd=app))
+    assert found["tone.txt", 1, "Never use emoji."] == "critical"
+    assert ablato("run", "other.py", "--yes", cwd=app).returncode == 2

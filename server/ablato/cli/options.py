@@ -38,7 +38,7 @@ def written_or_recorded(path: Path) -> Path:
     meant, *others = prompts_meant(path)
     if others:
         names = ", ".join(map(str, (meant, *others)))
-        raise InputError(f"Several recorded prompts have text in {path}. Name one of: {names}.")
+        raise InputError(f"{path} stands for several recorded prompts. Name one of: {names}.")
     return meant
 
 

@@ -33,7 +33,7 @@ from ablato.workspace.files import read_text, source_at
 from ablato.workspace.history import measured_in
 from ablato.workspace.imports import imports_of
 from ablato.workspace.log_files import log_at
-from ablato.workspace.recordings import load_recording, recordings_holding
+from ablato.workspace.recordings import load_recording, recordings_holding, recordings_made_by
 from ablato.workspace.spreadsheets import table_in
 from ablato.workspace.strings import named_prompt, records_of, string_meant
 
@@ -81,12 +81,17 @@ def load_prompt(path: Path, text: str | None = None) -> Prompt:
 
 
 def prompts_meant(path: Path) -> list[Path]:
-    """A file without scenarios stands for the recorded prompts that have text in it."""
+    """A file without scenarios stands for the recorded prompts that have text in it.
+
+    A script with no prompt of its own stands for those that were recorded from it.
+    """
     is_file = path.is_file() and not is_recording(path)
     if is_file and (recordings := recordings_holding(path)):
         with suppress(InputError):
             if any(load_prompt(x).settings.scenarios for x in prompts_in(path)):
                 return [named_prompt(path)]
+        return [Path(os.path.relpath(x)) for x in recordings]
+    if is_file and (recordings := recordings_made_by(path)) and not prompts_in(path):
         return [Path(os.path.relpath(x)) for x in recordings]
     return [path if is_recording(path) else named_prompt(path)]
 

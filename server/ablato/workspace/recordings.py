@@ -96,6 +96,17 @@ def recordings_holding(file: Path) -> list[Path]:
     ]
 
 
+def recordings_made_by(script: Path) -> list[Path]:
+    """Those whose command names this file."""
+    found = []
+    for path in stored_in(workspace_of(script.resolve().parent)):
+        with open_store() as store:
+            recording = store.recordings.get(file_key(path))
+        words = recording.traffic.command.split() if recording else ()
+        found += [path] * any(Path(word).name == script.name for word in words)
+    return found
+
+
 def name_for(
     home: Path, texts: set[str], known: Mapping[Path, Prompt], taken: Collection[Path]
 ) -> Path:
