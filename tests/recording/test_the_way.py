@@ -158,3 +158,13 @@ def test_a_script_with_no_prompt_stands_for_what_was_recorded_from_it(app):
     found = verdicts(ablato_json("run", "main.py", "--yes", cwd=app))
     assert found["tone.txt", 1, "Never use emoji."] == "critical"
     assert ablato("run", "other.py", "--yes", cwd=app).returncode == 2
+
+
+def test_a_script_is_known_by_its_whole_path(app):
+    (app / "sub").mkdir()
+    for name in ("my main.py", "main.py", "sub/main.py"):
+        (app / name).write_text('import app\nfor x in "ab": app.ask(f"Got {x}?", ord(x))\n')
+    record(app, "main.py")
+    assert ablato("run", "main.py", "--yes", cwd=app / "sub").returncode == 2
+    record(app, "my main.py")
+    assert ablato("run", "my main.py", "--yes", cwd=app).returncode == 0

@@ -91,7 +91,7 @@ def prompts_meant(path: Path) -> list[Path]:
             if any(load_prompt(x).settings.scenarios for x in prompts_in(path)):
                 return [named_prompt(path)]
         return [Path(os.path.relpath(x)) for x in recordings]
-    if is_file and (recordings := recordings_made_by(path)) and not prompts_in(path):
+    if is_file and not prompts_in(path) and (recordings := recordings_made_by(path)):
         return [Path(os.path.relpath(x)) for x in recordings]
     return [path if is_recording(path) else named_prompt(path)]
 

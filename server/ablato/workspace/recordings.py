@@ -98,13 +98,11 @@ def recordings_holding(file: Path) -> list[Path]:
 
 def recordings_made_by(script: Path) -> list[Path]:
     """Those whose command names this file."""
-    found = []
-    for path in stored_in(workspace_of(script.resolve().parent)):
-        with open_store() as store:
-            recording = store.recordings.get(file_key(path))
-        words = recording.traffic.command.split() if recording else ()
-        found += [path] * any(Path(word).name == script.name for word in words)
-    return found
+    key, paths = file_key(script), stored_in(workspace_of(script.resolve().parent))
+    with suppress(AblatoError), open_store() as store:
+        recordings = {path: store.recordings.get(file_key(path)) for path in paths}
+        return [path for path, x in recordings.items() if x and key in x.scripts]
+    return []
 
 
 def name_for(

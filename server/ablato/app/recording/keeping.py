@@ -3,8 +3,9 @@
 import hashlib
 import json
 import os
+import shlex
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -24,7 +25,7 @@ from ablato.prompt.recordings.placing import around, passage_of
 from ablato.prompt.recordings.types import RecordedRequest, RecordedText, Recording, Written
 from ablato.prompt.types import Slot, Traffic
 from ablato.store import Store
-from ablato.text.secrets import crossed_out
+from ablato.text.secrets import crossed_out, masked
 from ablato.text.spans import Source, Span
 from ablato.workspace.addresses import file_key
 from ablato.workspace.loading import load_prompt
@@ -72,7 +73,7 @@ class Spool:
         return RecordedRequest(number, Sent(api, path, body), reply, tuple(called))
 
 
-def keep_prompts(store: Store, spool: Spool, root: Path, command: str) -> dict[Path, int]:
+def keep_prompts(store: Store, spool: Spool, root: Path, command: Sequence[str]) -> dict[Path, int]:
     """The name of each, and its calls. The most called comes first."""
     groups = grouped(spool.groups)
     sentences = {
@@ -87,6 +88,7 @@ def keep_prompts(store: Store, spool: Spool, root: Path, command: str) -> dict[P
     )
     matches = matches_of(sentences, sources if sentences else ())
     known, kept = dict(_known(root)), dict[Path, int]()
+    scripts = tuple(file_key(Path(word)) for word in filter(os.path.isfile, command))
     for group in sorted(merged_by_source(groups, matches.get), key=lambda x: -x.calls[()]):
         if not (places := _places(group, matches)):
             continue
@@ -96,9 +98,9 @@ def keep_prompts(store: Store, spool: Spool, root: Path, command: str) -> dict[P
         model, variable, *_ = group.target
         endpoint = ModelName(recorded_provider(model.partition("/")[0], variable), "").endpoint
         texts = tuple(_recorded(group, slot, each, path.parent) for slot, each in places.items())
-        traffic = Traffic(command, group.calls[()], variable, endpoint)
+        traffic = Traffic(masked(shlex.join(command)), group.calls[()], variable, endpoint)
         store.recordings.save(
-            file_key(path), Recording(model, traffic, texts), _pool(group, texts, spool)
+            file_key(path), Recording(model, traffic, texts, scripts), _pool(group, texts, spool)
         )
         kept[path] = group.calls[()]
     return kept

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from ablato.models.proxy.server import MOST_BYTES, Call, Forward, open_proxy
 from ablato.prompt.recordings.types import RecordedRequest
 from ablato.store import open_store
 from ablato.store.connection import home_folder
-from ablato.text.secrets import crossed_out, masked
+from ablato.text.secrets import crossed_out
 from ablato.wire.prose import acts_outside
 from ablato.wire.requests import model_of, without_credentials
 from ablato.workspace.boundary import workspace_of
@@ -45,7 +44,7 @@ def record(command: Sequence[str]) -> Recorded:
                 return await run_in_foreground(command, variables)
 
         code = asyncio.run(run())
-        kept = keep_prompts(store, listener.spool, root, masked(shlex.join(command)))
+        kept = keep_prompts(store, listener.spool, root, command)
     if kept:
         announce(root)
     left_out = listener.left_out

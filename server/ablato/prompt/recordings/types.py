@@ -33,6 +33,8 @@ class Recording:
     model: str
     traffic: Traffic
     texts: tuple[RecordedText, ...]
+    scripts: tuple[str, ...] = ()
+    """The files that its command named, as the store names files."""
 
 
 @dataclass(frozen=True, slots=True)
